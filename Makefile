@@ -1,0 +1,52 @@
+# `make demo` is the place to start. ENV is where the native libraries go.
+ENV ?= $(CURDIR)/.env
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
+READY := $(ENV)/.ready
+
+ifneq ($(words $(ENV)),1)
+$(error The libraries cannot be installed under a path with spaces. Choose another place, as in: make ENV=$$HOME/.facelive-env demo)
+endif
+
+# The run path lets the program find its libraries with no variable set.
+LINK := -L$(ENV)/lib -Wl,-rpath,$(ENV)/lib
+ifeq ($(shell uname -s),Linux)
+LINK += -Wl,-rpath-link,$(ENV)/lib
+endif
+
+export CGO_ENABLED := 1
+export CGO_LDFLAGS := $(LINK)
+export PKG_CONFIG := $(ENV)/bin/pkg-config
+export PKG_CONFIG_PATH := $(ENV)/lib/pkgconfig
+TOOLS := PATH="$(ENV)/bin:$$PATH"
+
+.PHONY: build demo test lint env prerequisites clean
+
+build: $(READY)
+	go build -o bin/facelive ./cmd/live
+
+demo: build
+	bin/facelive demo
+
+test: $(READY)
+	$(TOOLS) FACELIVE_OFFLINE=1 go test -tags matprofile ./...
+
+lint: $(READY)
+	go vet ./...
+	$(TOOLS) golangci-lint run
+
+# For running go by hand: eval "$(make -s env)"
+env: $(READY)
+	@echo 'export CGO_LDFLAGS="$(CGO_LDFLAGS)" PKG_CONFIG="$(PKG_CONFIG)" PKG_CONFIG_PATH="$(PKG_CONFIG_PATH)" $(TOOLS)'
+
+$(READY): environment.yml | prerequisites
+	@test -n "$(CONDA)" || { echo "micromamba, mamba or conda is missing. Get micromamba from https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html" >&2; exit 1; }
+	@echo "Installing OpenCV and FFmpeg into $(ENV). This and the first build take a few minutes." >&2
+	"$(CONDA)" env $(if $(wildcard $(ENV)/conda-meta),update,create) --quiet $(if $(filter conda,$(notdir $(CONDA))),,--yes) --prefix $(ENV) --file environment.yml >&2
+	@touch $@
+
+prerequisites:
+	@command -v go >/dev/null || { echo "Go is missing. Get it from https://go.dev/dl/" >&2; exit 1; }
+	@command -v $(firstword $(CXX)) >/dev/null || { echo "A C++ compiler is missing. On Debian or Ubuntu: sudo apt install g++. On macOS: xcode-select --install" >&2; exit 1; }
+
+clean:
+	rm -rf bin

@@ -1,0 +1,84 @@
+// Package recognize names image sets. A [Gallery] is a snapshot of who is
+// enrolled, and a [Judge] keeps one track's running verdict against it, from ADNT
+// votes and PML subspace matching. A calibrated [Rule] turns that evidence into a
+// confidence.
+//
+// It works on vectors alone, and needs no OpenCV.
+package recognize
+
+import (
+	"slices"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"facelive/face"
+)
+
+// Person is one entry of a gallery.
+type Person struct {
+	ID   string
+	Name string
+	Mean face.Vector // from [Centre]
+}
+
+// Gallery is an immutable snapshot, safe for concurrent use. It holds everyone's
+// mean vector, and the profiles of only those who were shortlisted lately.
+type Gallery struct {
+	people   []Person
+	shared   *Shared
+	load     func(id string) (*Profile, error)
+	profiles *lru.Cache[string, *Profile]
+}
+
+const (
+	// shortlisted is how many people ADNT and PML choose between.
+	shortlisted = 3
+	// keptProfiles bounds memory: a profile takes about 330 kB.
+	keptProfiles = 200
+)
+
+// NewGallery returns a snapshot of people. It calls load, from any goroutine, for
+// a profile that shared made. A nil profile means that the person has gone since.
+// With no people, shared and load may be nil.
+func NewGallery(people []Person, shared *Shared, load func(id string) (*Profile, error)) *Gallery {
+	profiles, _ := lru.New[string, *Profile](keptProfiles) // fails only for a size below 1
+	return &Gallery{people, shared, load, profiles}
+}
+
+// Len returns the number of people.
+func (g *Gallery) Len() int { return len(g.people) }
+
+type candidate struct {
+	*Person
+	profile *Profile
+	cosine  float64
+}
+
+// shortlist returns the few people whose mean is nearest, nearest first.
+func (g *Gallery) shortlist(mean face.Vector) ([]candidate, error) {
+	var nearest []candidate
+	for i := range g.people {
+		c := candidate{Person: &g.people[i], cosine: mean.Dot(g.people[i].Mean)}
+		at := len(nearest)
+		for at > 0 && c.cosine > nearest[at-1].cosine {
+			at--
+		}
+		// A subspace has no sign, so PML would take an opposite face for a match.
+		if at < shortlisted && c.cosine > 0 {
+			nearest = slices.Insert(nearest, at, c)
+			nearest = nearest[:min(len(nearest), shortlisted)]
+		}
+	}
+	for i, c := range nearest {
+		profile, kept := g.profiles.Get(c.ID)
+		if !kept {
+			var err error
+			if profile, err = g.load(c.ID); err != nil {
+				return nil, err
+			}
+			g.profiles.Add(c.ID, profile)
+		}
+		nearest[i].profile = profile
+	}
+	return slices.DeleteFunc(nearest, func(c candidate) bool { return c.profile == nil }), nil
+}

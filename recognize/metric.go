@@ -1,0 +1,166 @@
+package recognize
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"facelive/face"
+	"facelive/recognize/grassmann"
+	"facelive/recognize/pml"
+)
+
+const (
+	// rank is q, the most directions that a set's subspace has.
+	rank = 4
+	// Fewer people than this, with two photos each, cannot show that a metric helps.
+	fewestToLearn = 24
+	// More people, photos or dimensions than these cost time and add little.
+	mostToLearn, photosToLearn, learnedDims = 200, 4, 128
+	// worthwhile is the gain in separation that a metric must show on each fold.
+	worthwhile = 1.02
+)
+
+// learnMetric tries a few strengths of regularisation on half of the people and
+// checks each on the other half, both ways round. A metric learned from a
+// gallery's few photos can do harm, so P = I is kept unless one clearly wins.
+func learnMetric(people [][]Photo) (pml.Metric, error) {
+	var usable [][]Photo
+	for _, photos := range people {
+		if len(photos) >= 2 && len(usable) < mostToLearn {
+			usable = append(usable, photos[:min(len(photos), photosToLearn)])
+		}
+	}
+	if len(usable) < fewestToLearn {
+		return pml.Metric{}, nil
+	}
+	folds := [2][][]Photo{usable[:len(usable)/2], usable[len(usable)/2:]}
+	plain := [2]float64{separation(folds[0], pml.Metric{}), separation(folds[1], pml.Metric{})}
+	var chosen float64
+	best := worthwhile
+	for _, lambda := range []float64{8, 2} {
+		gain := math.Inf(1)
+		for held := range folds {
+			metric, err := trainMetric(folds[1-held], lambda)
+			if err != nil {
+				return pml.Metric{}, err
+			}
+			gain = min(gain, separation(folds[held], metric)/plain[held])
+		}
+		if gain > best {
+			chosen, best = lambda, gain
+		}
+	}
+	if chosen == 0 {
+		return pml.Metric{}, nil
+	}
+	return trainMetric(usable, chosen)
+}
+
+// trainMetric learns W within the data's leading directions B, and leaves the
+// others alone: the result is I + B(W − I)Bᵀ. Each photo gives a sharp set and a
+// degraded one.
+func trainMetric(people [][]Photo, lambda float64) (pml.Metric, error) {
+	var svd mat.SVD
+	var means []face.Vector
+	for _, photo := range slices.Concat(people...) {
+		means = append(means, photo.Mean(), photo[len(photo)-1])
+	}
+	if !svd.Factorize(columns(means), mat.SVDThinU) {
+		return pml.Metric{}, errors.New("the gallery's vectors have no principal directions")
+	}
+	var u mat.Dense
+	svd.UTo(&u)
+	full, found := u.Dims()
+	basis := u.Slice(0, full, 0, min(found, learnedDims))
+
+	var sets []grassmann.Subspace
+	var labels []int
+	for label, photos := range people {
+		for _, photo := range photos {
+			for _, vectors := range []Photo{photo[:min(sharp, len(photo))], photo.degraded()} {
+				var reduced mat.Dense
+				reduced.Mul(basis.T(), columns(vectors))
+				set, err := grassmann.Span(&reduced, 2)
+				if err != nil {
+					return pml.Metric{}, err
+				}
+				sets, labels = append(sets, set), append(labels, label)
+			}
+		}
+	}
+	result, err := pml.Train(sets, labels, pml.Options{Alpha: 0.2, Lambda: lambda, Rounds: 2})
+	if err != nil {
+		return pml.Metric{}, err
+	}
+	var w mat.Dense
+	addToDiagonal(result.W, -1)
+	w.Product(basis, result.W, basis.T())
+	addToDiagonal(&w, 1)
+	return pml.Metric{W: &w}, nil
+}
+
+// separation is d′ between the similarities of right and wrong pairs, when each
+// person's first photo, degraded, is matched against everyone's other photos.
+func separation(people [][]Photo, metric pml.Metric) float64 {
+	var probes, enrolled []grassmann.Subspace
+	for _, photos := range people {
+		probe, errProbe := mappedSpan(photos[0].degraded(), metric)
+		rest, errRest := mappedSpan(slices.Concat(photos[1:]...), metric)
+		if errProbe == nil && errRest == nil {
+			probes, enrolled = append(probes, probe), append(enrolled, rest)
+		}
+	}
+	var right, wrong []float64
+	for i, probe := range probes {
+		for j, person := range enrolled {
+			if s := similarity(probe, person); i == j {
+				right = append(right, s)
+			} else {
+				wrong = append(wrong, s)
+			}
+		}
+	}
+	rightMean, rightVariance := stat.MeanVariance(right, nil)
+	wrongMean, wrongVariance := stat.MeanVariance(wrong, nil)
+	return (rightMean - wrongMean) / math.Sqrt((rightVariance+wrongVariance)/2)
+}
+
+// similarity is the root of the kernel, which puts it on the scale of a cosine.
+func similarity(a, b grassmann.Subspace) float64 { return math.Sqrt(grassmann.Kernel(a, b)) }
+
+func mappedSpan(vectors []face.Vector, metric pml.Metric) (grassmann.Subspace, error) {
+	span, err := grassmann.Span(columns(vectors), rank)
+	if err != nil {
+		return span, err
+	}
+	return metric.Map(span)
+}
+
+// degraded returns the degraded copies, or the photo itself if it has none.
+func (p Photo) degraded() Photo {
+	if len(p) <= sharp {
+		return p
+	}
+	return p[sharp:]
+}
+
+func columns(vectors []face.Vector) mat.Matrix {
+	rows := mat.NewDense(len(vectors), len(vectors[0]), nil)
+	for i, v := range vectors {
+		row := rows.RawRowView(i)
+		for j, x := range v {
+			row[j] = float64(x)
+		}
+	}
+	return rows.T()
+}
+
+func addToDiagonal(m *mat.Dense, x float64) {
+	for i := range m.RawMatrix().Rows {
+		m.Set(i, i, m.At(i, i)+x)
+	}
+}
