@@ -1,0 +1,165 @@
+package capture
+
+// #include "libav.h"
+import "C"
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+)
+
+// Video is a [Source] that reads a file or a network camera.
+type Video struct {
+	ctx      context.Context
+	in       *input
+	stream   *C.AVStream
+	decoder  *decoder
+	clock    clock
+	interval time.Duration
+	live     bool
+	damaged  bool
+	failures int // in a row
+}
+
+// hopeless is how many failures in a row end a file.
+const hopeless = 1000
+
+// OpenFile opens a video file. Reading stops when ctx ends.
+func OpenFile(ctx context.Context, path string) (*Video, error) {
+	file, _, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	in, err := openFileInput(ctx, path)
+	if ctx.Err() != nil && err != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		// An MP4 file's index is written last, so a recorder that loses power leaves none.
+		head := make([]byte, 8)
+		if _, err := io.ReadFull(file, head); err == nil && string(head[4:]) == "ftyp" {
+			return nil, errors.New("the recording was not finished: the file has no index, as after a power cut or an interrupted copy")
+		}
+		return nil, errors.New("not a picture or a video that facelive can read")
+	}
+	return newVideo(ctx, in, false)
+}
+
+// newVideo takes ownership of in.
+func newVideo(ctx context.Context, in *input, live bool) (*Video, error) {
+	v := &Video{ctx: ctx, in: in, live: live, interval: time.Second / 25}
+	if err := v.start(); err != nil {
+		in.close()
+		return nil, err
+	}
+	return v, nil
+}
+
+func (v *Video) start() error {
+	if err := v.in.probe(); err != nil {
+		return err
+	}
+	if v.stream = v.in.choose(C.AVMEDIA_TYPE_VIDEO); v.stream == nil || !isMoving(v.stream) {
+		return errors.New("there is no video in the file")
+	}
+	parameters := v.stream.codecpar
+	if err := checkFrameSize(int(parameters.width), int(parameters.height)); err != nil {
+		return err
+	}
+	if rate := C.av_guess_frame_rate(v.in.format, v.stream, nil); rate.num > 0 && rate.den > 0 {
+		v.interval = max(toDuration(1, C.av_inv_q(rate)), time.Millisecond)
+	}
+	// Threads cost CPU and hold frames back. They pay only for large recorded video.
+	threads := 1
+	if !v.live && parameters.width*parameters.height > 1920*1200 {
+		threads = 0
+	}
+	var err error
+	if v.decoder, err = newDecoder(parameters, threads); err != nil {
+		return err
+	}
+	v.decoder.aspect = v.stream.sample_aspect_ratio
+	return nil
+}
+
+// Next implements [Source]. It steps over damaged parts.
+func (v *Video) Next() (time.Duration, error) {
+	for v.ctx.Err() == nil {
+		switch code := C.avcodec_receive_frame(v.decoder.context, v.decoder.picture); {
+		case code == 0:
+			v.failures = 0
+			v.damaged = v.damaged || v.decoder.flawed()
+			if stamp := v.decoder.picture.best_effort_timestamp; stamp != noTime {
+				return v.clock.tick(toDuration(stamp, v.stream.time_base), true, v.interval), nil
+			}
+			return v.clock.tick(0, false, v.interval), nil
+		case code == C.ERR_EOF || v.failures > hopeless:
+			return 0, v.end()
+		case code != C.ERR_AGAIN:
+			v.fail()
+		default:
+			if err := v.feed(); err != nil && v.ctx.Err() == nil {
+				return 0, err
+			}
+		}
+	}
+	return 0, v.ctx.Err()
+}
+
+// feed gives the decoder one more packet, or tells it that there are none.
+func (v *Video) feed() error {
+	switch err := v.in.read(v.stream); {
+	case errors.Is(err, io.EOF):
+		C.avcodec_send_packet(v.decoder.context, nil)
+	case err != nil && v.live:
+		return err
+	case err != nil, C.avcodec_send_packet(v.decoder.context, v.in.packet) < 0:
+		v.fail()
+	case v.in.packet.flags&C.AV_PKT_FLAG_CORRUPT != 0:
+		v.damaged = true
+	}
+	return nil
+}
+
+func (v *Video) fail() {
+	v.damaged = true
+	v.failures++
+}
+
+func (v *Video) end() error {
+	if !v.clock.started {
+		return fmt.Errorf("no frame of the %s video can be decoded", C.GoString(C.avcodec_get_name(v.stream.codecpar.codec_id)))
+	}
+	return io.EOF
+}
+
+// Frame implements [Source].
+func (v *Video) Frame() (*Frame, error) {
+	f, err := v.decoder.frame()
+	if err != nil {
+		return nil, err
+	}
+	f.Time = v.clock.now
+	return f, nil
+}
+
+// Duration returns the length that the file claims, or zero. It is only a guide.
+func (v *Video) Duration() time.Duration {
+	return max(time.Duration(v.in.format.duration), 0) * time.Microsecond
+}
+
+// Interval returns the usual time between frames. It is only a guide.
+func (v *Video) Interval() time.Duration { return v.interval }
+
+// Damaged reports whether any part read so far was broken.
+func (v *Video) Damaged() bool { return v.damaged }
+
+// Close implements [Source].
+func (v *Video) Close() {
+	v.decoder.close()
+	v.in.close()
+}

@@ -1,0 +1,78 @@
+package detect
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"facelive/capture"
+	"facelive/face"
+)
+
+// Flaw is what most spoils a face, in words for a user. It is empty for a good face.
+type Flaw string
+
+// The flaws.
+const (
+	TooSmall   Flaw = "too small"
+	TooDark    Flaw = "too dark"
+	TurnedAway Flaw = "turned away"
+	Unclear    Flaw = "blurred or partly hidden"
+)
+
+const thumbSide = 16
+
+// Look is what can be told of a face without running a network.
+type Look struct {
+	// Quality is above 0 and at most 1: how far a vector of this face can be trusted.
+	Quality float64
+	Flaw    Flaw
+	thumb   [thumbSide * thumbSide]float64 // zero mean, unit length
+}
+
+// Assess grades a face by its size, pose, light and detection score.
+func Assess(f *capture.Frame, d face.Detection) Look {
+	var l Look
+	var pix [len(l.thumb)]byte
+	f.Thumbnail(d.Box.Grow(0.85), pix[:], thumbSide)
+	for i, v := range pix {
+		l.thumb[i] = float64(v)
+	}
+	floats.AddConst(-floats.Sum(l.thumb[:])/float64(len(pix)), l.thumb[:])
+	length := floats.Norm(l.thumb[:], 2)
+	floats.Scale(1/max(length, 1), l.thumb[:])
+
+	inside := d.Box.Covered(face.Box{W: float64(f.Width), H: float64(f.Height)})
+	l.Quality = 1
+	worst := 0.6 // a factor above this is no flaw
+	for _, factor := range []struct {
+		flaw  Flaw
+		value float64
+	}{
+		{TooSmall, ramp(d.Box.W, 4, 60)},
+		{TooDark, ramp(length/thumbSide, 1, 9)}, // by contrast, so that dark skin in good light is no flaw
+		{TurnedAway, ramp(math.Abs(yaw(d.Landmarks)), 0.9, 0.25)},
+		{Unclear, ramp(d.Score, 0.45, 0.88) * ramp(inside, 0.5, 0.9)},
+	} {
+		l.Quality *= factor.value
+		if factor.value < worst {
+			l.Flaw, worst = factor.flaw, factor.value
+		}
+	}
+	return l
+}
+
+// Resembles returns the correlation of the two faces' thumbnails, from -1 to 1.
+// Between near frames it falls when the face is swapped or covered.
+func (l *Look) Resembles(other *Look) float64 { return floats.Dot(l.thumb[:], other.thumb[:]) }
+
+// yaw is how far the nose lies to one side of the face's middle line, in
+// distances between the eyes: 0 from the front, and about ±0.5 at 40°.
+func yaw(l face.Landmarks) float64 {
+	acrossX, acrossY := l[1].X-l[0].X, l[1].Y-l[0].Y
+	offX, offY := l[2].X-(l[0].X+l[1].X+l[3].X+l[4].X)/4, l[2].Y-(l[0].Y+l[1].Y+l[3].Y+l[4].Y)/4
+	return (offX*acrossX + offY*acrossY) / max(acrossX*acrossX+acrossY*acrossY, 1e-6)
+}
+
+// ramp runs from nearly 0 at bad to 1 at good.
+func ramp(x, bad, good float64) float64 { return min(max((x-bad)/(good-bad), 0.05), 1) }

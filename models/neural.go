@@ -1,0 +1,75 @@
+package models
+
+import (
+	"errors"
+	"image"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"gocv.io/x/gocv"
+
+	"facelive/detect"
+	"facelive/face"
+)
+
+// The embedder aborts the process on any other input size.
+const embedderSide, embedderValues = 128, 256
+
+func openNeural(dir string) (*Pack, error) {
+	if err := Verify(dir); err != nil {
+		return nil, err
+	}
+	detector, err := os.ReadFile(filepath.Join(dir, detectorFile.name))
+	if err != nil {
+		return nil, err
+	}
+	return &Pack{
+		thresholds: Thresholds{Different: 0.3, Same: 0.5, Unlike: 0.2, Twin: 0.6},
+		// From the embedder's model card.
+		template: face.Landmarks{
+			{X: 0.31557, Y: 0.46157}, {X: 0.68262, Y: 0.46157}, {X: 0.50026, Y: 0.64051},
+			{X: 0.34947, Y: 0.82469}, {X: 0.65344, Y: 0.82469},
+		},
+		side: embedderSide,
+		hire: func() (worker, error) { return &neuralWorker{YuNet: detect.NewYuNet(detector), dir: dir}, nil },
+	}, nil
+}
+
+type neuralWorker struct {
+	*detect.YuNet
+	dir      string
+	embedder gocv.Net // loaded at the first face
+}
+
+var errEmbedder = errors.New("OpenCV cannot run the face embedder, which needs its OpenVINO backend; run `facelive doctor`")
+
+func (w *neuralWorker) describe(crop gocv.Mat) (face.Vector, error) {
+	if w.embedder == (gocv.Net{}) {
+		// From files, since gocv frees weights that it is given as bytes.
+		w.embedder = gocv.ReadNet(filepath.Join(w.dir, weightsFile.name), filepath.Join(w.dir, graphFile.name))
+	}
+	if w.embedder == (gocv.Net{}) { // any method would crash
+		return nil, errEmbedder
+	}
+	blob := gocv.BlobFromImage(crop, 1, image.Pt(embedderSide, embedderSide), gocv.Scalar{}, false, false)
+	defer blob.Close()
+	w.embedder.SetInput(blob, "")
+	output := w.embedder.Forward("")
+	defer output.Close()
+	if output.Total() != embedderValues {
+		return nil, errEmbedder
+	}
+	values, err := output.DataPtrFloat32()
+	if err != nil {
+		return nil, err
+	}
+	return face.Unit(slices.Clone(values)) // the next call overwrites them
+}
+
+func (w *neuralWorker) Close() {
+	w.YuNet.Close()
+	if w.embedder != (gocv.Net{}) {
+		w.embedder.Close()
+	}
+}

@@ -1,0 +1,159 @@
+// Package models finds, fetches and checks the files of the model packs, and
+// turns faces into vectors with them.
+package models
+
+import (
+	"embed"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"gocv.io/x/gocv"
+
+	"facelive/capture"
+	"facelive/detect"
+	"facelive/face"
+	"facelive/recognize"
+)
+
+// The packs' names.
+const (
+	Neural  = "neural"
+	Classic = "classic"
+)
+
+// Thresholds are cosines between a pack's vectors.
+type Thresholds struct {
+	// Different is the cosine under which two sightings are not one person.
+	Different float64
+	// Same is the cosine above which two sightings from one camera are one person.
+	Same float64
+	// Unlike is the cosine under which a photo does not belong with a person's others.
+	Unlike float64
+	// Twin is the cosine above which two people's photos seem to show one person.
+	Twin float64
+}
+
+// worker is a pack's detector and describer, for one goroutine at a time.
+type worker interface {
+	detect.Detector
+	// describe takes an aligned BGR crop.
+	describe(crop gocv.Mat) (face.Vector, error)
+	Close()
+}
+
+// Pack is a detector and a face describer that belong together. It is safe for
+// concurrent use: all callers share its workers, of which there is one a core at most.
+type Pack struct {
+	name       string
+	thresholds Thresholds
+	template   face.Landmarks
+	side       int
+	hire       func() (worker, error)
+
+	turns chan struct{}
+	mutex sync.Mutex
+	idle  []worker
+}
+
+// Open loads a pack by name. The neural pack's files must already be in dir.
+func Open(name, dir string) (*Pack, error) {
+	var p *Pack
+	var err error
+	switch name {
+	case Neural:
+		p, err = openNeural(dir)
+	case Classic:
+		p = openClassic()
+	default:
+		err = fmt.Errorf("there is no model pack %q; choose neural or classic", name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.name, p.turns = name, make(chan struct{}, runtime.GOMAXPROCS(0))
+	return p, nil
+}
+
+// Name returns [Neural] or [Classic].
+func (p *Pack) Name() string { return p.name }
+
+// Thresholds returns the pack's thresholds.
+func (p *Pack) Thresholds() Thresholds { return p.thresholds }
+
+//go:embed rules/*.json
+var rules embed.FS
+
+// Rule returns the pack's calibrated rule for a method.
+func (p *Pack) Rule(method recognize.Method) (recognize.Rule, error) {
+	var all map[recognize.Method]recognize.Rule
+	data, err := rules.ReadFile("rules/" + p.name + ".json")
+	if err == nil {
+		err = json.Unmarshal(data, &all)
+	}
+	rule, ok := all[method]
+	if err == nil && !ok {
+		err = fmt.Errorf("the %s pack has no rule for the method %q", p.name, method)
+	}
+	return rule, err
+}
+
+// Detect implements [detect.Detector].
+func (p *Pack) Detect(picture *capture.Frame) (found []face.Detection, err error) {
+	err = p.work(func(w worker) error {
+		found, err = w.Detect(picture)
+		return err
+	})
+	return found, err
+}
+
+// Describe returns the vector of a face, or of its mirror image.
+func (p *Pack) Describe(f *capture.Frame, landmarks face.Landmarks, mirrored bool) (v face.Vector, err error) {
+	crop, err := detect.Align(f, landmarks, p.template, p.side)
+	defer crop.Close()
+	if err == nil && mirrored {
+		err = gocv.Flip(crop, &crop, 1)
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = p.work(func(w worker) error {
+		v, err = w.describe(crop)
+		return err
+	})
+	return v, err
+}
+
+// work lends a worker, first come first served. The one used last goes out
+// first, so a single caller never pays to load a second.
+func (p *Pack) work(job func(worker) error) error {
+	p.turns <- struct{}{}
+	defer func() { <-p.turns }()
+	var w worker
+	p.mutex.Lock()
+	if n := len(p.idle); n > 0 {
+		w, p.idle = p.idle[n-1], p.idle[:n-1]
+	}
+	p.mutex.Unlock()
+	if w == nil {
+		var err error
+		if w, err = p.hire(); err != nil {
+			return err
+		}
+	}
+	defer func() {
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		p.idle = append(p.idle, w)
+	}()
+	return job(w)
+}
+
+// Close frees the networks. No call may be under way.
+func (p *Pack) Close() {
+	for _, w := range p.idle {
+		w.Close()
+	}
+	p.idle = nil
+}
