@@ -51,7 +51,7 @@ func Assess(f *capture.Frame, d face.Detection) Look {
 	}{
 		{TooSmall, ramp(d.Box.W, 4, 60)},
 		{TooDark, ramp(length/thumbSide, 1, 9)}, // by contrast, so that dark skin in good light is no flaw
-		{TurnedAway, ramp(math.Abs(yaw(d.Landmarks)), 0.9, 0.25)},
+		{TurnedAway, ramp(math.Abs(yaw(d.Landmarks)), 1.4, 0.25)},
 		{Unclear, ramp(d.Score, 0.45, 0.88) * ramp(inside, 0.5, 0.9)},
 	} {
 		l.Quality *= factor.value
@@ -65,6 +65,27 @@ func Assess(f *capture.Frame, d face.Detection) Look {
 // Resembles returns the correlation of the two faces' thumbnails, from -1 to 1.
 // Between near frames it falls when the face is swapped or covered.
 func (l *Look) Resembles(other *Look) float64 { return floats.Dot(l.thumb[:], other.thumb[:]) }
+
+// Sharpness compares a face's fine detail, at a twenty-fourth of its width, with
+// its coarse detail. It does not depend on contrast. A clear face gives about
+// 0.5, and one too blurred to know gives under 0.25.
+func Sharpness(f *capture.Frame, d face.Detection) float64 {
+	const side = 24
+	var pix [side * side]byte
+	f.Thumbnail(d.Box.Grow(0.8), pix[:], side)
+	// bend is the mean size of the Laplacian over a distance.
+	bend := func(step int) float64 {
+		var sum float64
+		for y := 3; y < side-3; y++ {
+			for x := 3; x < side-3; x++ {
+				i := y*side + x
+				sum += math.Abs(4*float64(pix[i]) - float64(pix[i-step]) - float64(pix[i+step]) - float64(pix[i-step*side]) - float64(pix[i+step*side]))
+			}
+		}
+		return sum
+	}
+	return bend(1) / max(bend(3), 1)
+}
 
 // yaw is how far the nose lies to one side of the face's middle line, in
 // distances between the eyes: 0 from the front, and about ±0.5 at 40°.

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"facelive/assets"
+	"facelive/internal/demo"
+	"facelive/internal/enroll"
+	"facelive/internal/overlay"
+	"facelive/internal/store"
+	"facelive/recognize"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var output string
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "See it work, with no camera and no set-up",
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return a.demo(command.Context(), output) },
+	}
+	command.Flags().StringVarP(&output, "output", "o", "facelive-demo.mp4", "where to write the annotated `video`")
+	return command
+}
+
+func (a *app) demo(ctx context.Context, output string) error {
+	scratch, err := os.MkdirTemp("", "facelive-demo")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	a.dataDir = scratch
+	library, err := a.openLibrary(ctx, store.Open)
+	if err != nil {
+		return err
+	}
+	defer closeLibrary(library)
+
+	portrait, clip := filepath.Join(scratch, "portrait.jpg"), filepath.Join(scratch, "meeting.mp4")
+	if err := errors.Join(os.WriteFile(portrait, assets.GraceHopper, 0o600), demo.Meeting().Write(clip)); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.out, "Enrolling %s from one portrait, in a scratch folder.\n", demo.Name)
+	if err := a.enroll(ctx, library, []enroll.Job{{Name: demo.Name, Files: []string{portrait}}}, enrollFlags{}); err != nil {
+		return err
+	}
+	fmt.Fprintln(a.out, "\nWatching a clip of her and a stranger.")
+	if err := a.process(ctx, library, []string{clip}, processFlags{output: output, method: recognize.Fused, blur: overlay.BlurNone}); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.out, `
+Open %s to see it. Then try your own face:
+
+  %[2]s enroll "Your Name" photo.jpg
+  %[2]s process video.mp4 --output named.mp4
+  %[2]s run
+`, output, os.Args[0])
+	return nil
+}

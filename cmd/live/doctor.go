@@ -1,0 +1,153 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"gocv.io/x/gocv"
+
+	"facelive/assets"
+	"facelive/capture"
+	"facelive/detect"
+	"facelive/internal/store"
+	"facelive/models"
+)
+
+const rebuildAdvice = "delete the .env folder and run `make build` again"
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the installation, and say how to fix it",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			var failed error
+			for _, c := range []struct {
+				name     string
+				check    func() (string, error)
+				optional bool
+			}{
+				{"OpenCV", checkOpenCV, false},
+				{"Models", a.checkModels, false},
+				{"Backend", a.checkBackend, false},
+				{"Cameras", a.checkCameras, true},
+				{"Data folder", a.checkDataFolder, false},
+			} {
+				mark := "ok"
+				finding, err := c.check()
+				if err != nil {
+					mark, finding = "note", err.Error()
+				}
+				if err != nil && !c.optional {
+					mark, failed = "FAIL", errReported
+				}
+				fmt.Fprintf(a.out, "%-5s %-12s %s\n", mark, c.name, strings.ReplaceAll(finding, "\n", "\n"+strings.Repeat(" ", 19)))
+			}
+			return failed
+		},
+	}
+}
+
+func checkOpenCV() (string, error) {
+	version := gocv.OpenCVVersion()
+	if !strings.HasPrefix(version, "4.12.") {
+		return "", fmt.Errorf("this is version %s, and facelive needs 4.12; %s", version, rebuildAdvice)
+	}
+	return "version " + version, nil
+}
+
+func (a *app) checkModels() (string, error) {
+	name := a.namedPack(nil)
+	if err := a.checkPack(name); err != nil && name == models.Neural {
+		return "", fmt.Errorf("%w\n%s", err, a.modelAdvice())
+	} else if err != nil {
+		return "", err
+	}
+	return "the " + name + " pack is ready", nil
+}
+
+// checkBackend finds and describes the face in a built-in portrait.
+func (a *app) checkBackend() (string, error) {
+	name, backend := a.namedPack(nil), "OpenVINO"
+	if name == models.Classic || a.checkPack(name) != nil {
+		name, backend = models.Classic, "OpenCV (OpenVINO can be tried only with the neural pack)"
+	}
+	pack, err := models.Open(name, a.modelsFolder())
+	if err != nil {
+		return "", err
+	}
+	defer pack.Close()
+	portrait, err := capture.DecodePhoto(assets.GraceHopper)
+	if err != nil {
+		return "", err
+	}
+	faces, err := detect.InPhoto(pack, portrait)
+	if err == nil && len(faces) == 0 {
+		err = errors.New("the detector finds no face in a portrait")
+	}
+	if err == nil {
+		_, err = pack.Describe(portrait, faces[0].Landmarks, false)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w\nTo fix it, %s", err, rebuildAdvice)
+	}
+	return "a face is found and described on " + backend, nil
+}
+
+func (a *app) checkCameras() (string, error) {
+	var found []string
+	var first error
+	for index := range 6 {
+		webcam, err := a.openWebcam(index)
+		if err == nil {
+			if _, err = webcam.Next(); err == nil {
+				found = append(found, fmt.Sprint(index))
+			}
+			webcam.Close()
+		}
+		if index == 0 {
+			first = err
+		}
+	}
+	if len(found) == 0 {
+		return "", fmt.Errorf("%w\nFiles need no webcam. WSL2 passes none through unless it is attached with usbipd", first)
+	}
+	return "webcam " + strings.Join(found, ", "), nil
+}
+
+func (a *app) openWebcam(index int) (webcam *capture.Webcam, err error) {
+	a.onMainThread(func() { webcam, err = capture.OpenWebcam(index) })
+	return webcam, err
+}
+
+func (a *app) checkDataFolder() (string, error) {
+	dir := a.dataFolder()
+	// A folder that is not there yet needs the nearest one above it to be writable.
+	existing := dir
+	for _, err := os.Stat(existing); os.IsNotExist(err) && existing != filepath.Dir(existing); _, err = os.Stat(existing) {
+		existing = filepath.Dir(existing)
+	}
+	probe, err := os.CreateTemp(existing, ".facelive-doctor")
+	if err != nil {
+		return "", fmt.Errorf("%s cannot be written to (%w); change its permissions, or choose another with --data-dir", dir, errors.Unwrap(err))
+	}
+	probe.Close()
+	os.Remove(probe.Name())
+
+	var people []store.Person
+	s, err := store.Peek(dir)
+	if err == nil {
+		defer s.Close()
+		if err = s.Check(); err == nil {
+			people, err = s.People()
+		}
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w\nPut back a copy of the folder, or choose another with --data-dir", err)
+	}
+	return fmt.Sprintf("%s, with %s", dir, count(len(people), "person", "people")), nil
+}

@@ -1,0 +1,166 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"facelive/internal/enroll"
+	"facelive/internal/gallery"
+	"facelive/internal/store"
+)
+
+type enrollFlags struct {
+	enroll.Options
+	dir  string
+	json bool
+}
+
+func (a *app) enrollCommand() *cobra.Command {
+	var f enrollFlags
+	command := &cobra.Command{
+		Use:     "enroll {NAME PHOTO_OR_VIDEO... | --dir FOLDER}",
+		Aliases: []string{"enrol"},
+		Short:   "Add a person's face, from photos or video",
+		Example: "  facelive enroll \"Ada Lovelace\" ada1.jpg ada2.heic\n  facelive enroll --dir staff    # staff/<name>/...",
+		RunE: func(command *cobra.Command, args []string) error {
+			jobs, err := a.enrollJobs(args, f)
+			if err != nil {
+				return err
+			}
+			library, err := a.openLibrary(command.Context(), store.Open)
+			if err != nil {
+				return err
+			}
+			defer closeLibrary(library)
+			f.AllowTwins = f.dir != ""
+			return a.enroll(command.Context(), library, jobs, f)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.dir, "dir", "", "enrol a `folder` that holds a folder for each person")
+	flags.IntVar(&f.Face, "face", 0, "where there are several faces, take face `N`, counted from the left")
+	flags.BoolVar(&f.Force, "force", false, "accept faces that are poor, unlike this person, or like someone else")
+	flags.BoolVar(&f.Namesake, "new", false, "make a new person even if somebody has this name")
+	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each file")
+	return command
+}
+
+func (a *app) enrollJobs(args []string, f enrollFlags) ([]enroll.Job, error) {
+	switch {
+	case f.Face < 0:
+		return nil, wrongCall{errors.New("--face counts from 1")}
+	case f.dir != "" && (len(args) > 0 || f.Namesake || f.Face > 0):
+		return nil, wrongCall{errors.New("--dir takes names from its folders, and goes with no name, file, --face or --new")}
+	case f.dir == "" && len(args) < 2:
+		return nil, wrongCall{errors.New("give a name and at least one photo or video, or --dir FOLDER")}
+	case f.dir == "":
+		if _, err := store.CleanName(args[0]); err != nil {
+			return nil, wrongCall{err}
+		}
+		files, err := enroll.Files(args[1:]...)
+		return []enroll.Job{{Name: args[0], Files: files}}, err
+	}
+	jobs, loose, err := enroll.Folder(f.dir)
+	if err == nil && len(jobs) == 0 {
+		err = fmt.Errorf("%s has no folders; put each person's photos in a folder with their name", f.dir)
+	}
+	for _, path := range loose {
+		fmt.Fprintf(a.err, "%s: skipped: it is in no person's folder\n", path)
+	}
+	return jobs, err
+}
+
+func (a *app) enroll(ctx context.Context, library *gallery.Library, jobs []enroll.Job, f enrollFlags) error {
+	meter := a.newMeter()
+	enroller, err := enroll.New(ctx, library, f.Options, meter.show)
+	if err != nil {
+		return err
+	}
+	var done, total int
+	for _, job := range jobs {
+		total += len(job.Files)
+	}
+	failed := false
+	err = enroller.Run(ctx, jobs, func() {
+		done++
+		meter.show("Enrolling", done, total)
+	}, func(outcome enroll.Outcome) {
+		meter.clear()
+		accepted, refused := a.reportEnrolment(outcome, f)
+		failed = failed || accepted == 0 || refused > 0 && f.dir == ""
+	})
+	meter.clear()
+	if err == nil {
+		err = a.update(ctx, library)
+	}
+	if err == nil && failed {
+		return errReported
+	}
+	return err
+}
+
+type enrolledFile struct {
+	Source string `json:"source"`
+	Name   string `json:"name"`
+	Person string `json:"person,omitempty"`
+	Result string `json:"result"` // accepted, repeat or refused
+	Faces  int    `json:"faces"`
+	Reason string `json:"reason,omitempty"`
+}
+
+func (a *app) reportEnrolment(outcome enroll.Outcome, f enrollFlags) (accepted, refused int) {
+	person := outcome.Person
+	if outcome.Err != nil {
+		fmt.Fprintf(a.err, "%q was not enrolled: %v\n", person.Name, outcome.Err)
+		return 0, len(outcome.Offers)
+	}
+	for _, o := range outcome.Offers {
+		line := enrolledFile{o.Source, person.Name, person.ID, "accepted", len(o.Photos), o.Note}
+		switch {
+		case o.Err != nil:
+			line.Result, line.Faces, line.Reason = "refused", 0, explainRefusal(o.Err, f.dir != "")
+			refused++
+			fmt.Fprintf(a.err, "%s: refused: %s\n", o.Source, line.Reason)
+		case o.Repeat:
+			line.Result, line.Faces, line.Reason = "repeat", 0, "enrolled before; nothing changed"
+			accepted++
+		default:
+			accepted++
+		}
+		switch {
+		case f.json:
+			_ = a.printJSON(line) // the enrolment stands, whether or not anyone reads of it
+		case o.Err == nil && line.Reason != "":
+			fmt.Fprintf(a.out, "%s: accepted (%s)\n", o.Source, line.Reason)
+		case o.Err == nil && f.dir == "":
+			fmt.Fprintf(a.out, "%s: accepted\n", o.Source)
+		}
+	}
+	switch {
+	case len(outcome.Offers) == 0:
+		fmt.Fprintf(a.err, "%s was not enrolled: there are no files in the folder\n", person.Name)
+	case person.ID == "":
+		fmt.Fprintf(a.err, "%s was not enrolled: no file gave a face\n", person.Name)
+	case !f.json:
+		fmt.Fprintf(a.out, "%s has %s\n", person.Name, count(person.Photos, "photo", "photos"))
+	}
+	return accepted, refused
+}
+
+// explainRefusal adds what the user can do about it.
+func explainRefusal(err error, inFolder bool) string {
+	if several, ok := errors.AsType[enroll.SeveralFaces](err); ok {
+		how := "pick one with"
+		if inFolder {
+			how = "crop it, or enrol it by itself with"
+		}
+		return fmt.Sprintf("%v; %s --face N, from 1 to %d, counted %s", err, how, len(several.Crops), several.Order)
+	}
+	if _, ok := errors.AsType[enroll.Doubt](err); ok {
+		return fmt.Sprintf("%v (--force accepts it)", err)
+	}
+	return err.Error()
+}

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// choice is a flag that takes one of a few words, in any letter case.
+func choice[T ~string](value *T, allowed ...T) pflag.Value { return choiceFlag[T]{value, allowed} }
+
+type choiceFlag[T ~string] struct {
+	value   *T
+	allowed []T
+}
+
+func (c choiceFlag[T]) String() string { return string(*c.value) }
+
+func (c choiceFlag[T]) Type() string {
+	words := make([]string, len(c.allowed))
+	for i, word := range c.allowed {
+		words[i] = string(word)
+	}
+	return strings.Join(words, "|")
+}
+
+func (c choiceFlag[T]) Set(text string) error {
+	word := T(strings.ToLower(text))
+	if !slices.Contains(c.allowed, word) {
+		return fmt.Errorf("choose one of %s", c.Type())
+	}
+	*c.value = word
+	return nil
+}

@@ -1,0 +1,98 @@
+// Command facelive names the faces in video.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"facelive/internal/openblas"
+)
+
+// macOS grants a camera only to the main thread, so main keeps it.
+func init() { runtime.LockOSThread() }
+
+func main() {
+	openblas.Install()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+
+	a := &app{out: os.Stdout, err: os.Stderr, mainThread: make(chan func())}
+	go func() { os.Exit(a.execute(ctx, os.Args[1:])) }()
+	for job := range a.mainThread {
+		job()
+	}
+}
+
+// app holds what all commands share.
+type app struct {
+	out, err   io.Writer
+	mainThread chan func()
+
+	dataDir, modelsDir, pack string
+}
+
+// wrongCall is a fault in how the program was called.
+type wrongCall struct{ error }
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("reported")
+
+// execute runs a command line and returns the exit status.
+func (a *app) execute(ctx context.Context, args []string) int {
+	root := &cobra.Command{
+		Use:           "facelive",
+		Short:         "Name the faces in video, live or recorded",
+		Long:          "facelive names the faces in video, live or recorded. Try `facelive demo` first.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.dataDir, "data-dir", os.Getenv("FACELIVE_DATA_DIR"), "`folder` for people and their faces (or FACELIVE_DATA_DIR)")
+	flags.StringVar(&a.modelsDir, "models-dir", os.Getenv("FACELIVE_MODELS_DIR"), "`folder` that holds the neural pack's files (or FACELIVE_MODELS_DIR)")
+	flags.Var(choice(&a.pack, "neural", "classic"), "pack", "model pack (default neural)")
+	root.AddCommand(a.demoCommand(), a.enrollCommand(), a.peopleCommand(), a.processCommand(),
+		a.modelsCommand(), a.doctorCommand())
+	root.SetArgs(args)
+	root.SetOut(a.out)
+	root.SetErr(a.err)
+
+	// Cobra checks the call before this hook, so an earlier error is the caller's.
+	began := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	command, err := root.ExecuteContextC(ctx)
+	_, wrong := errors.AsType[wrongCall](err)
+	switch {
+	case err == nil:
+		return 0
+	case wrong || !began:
+		fmt.Fprintf(a.err, "facelive: %v\nRun `%s --help` to see how to call it.\n", err, command.CommandPath())
+		return 2
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(a.err, "facelive: interrupted")
+	case !errors.Is(err, errReported):
+		fmt.Fprintln(a.err, "facelive:", err)
+	}
+	return 1
+}
+
+// onMainThread runs a job there and waits for it.
+func (a *app) onMainThread(job func()) {
+	if runtime.GOOS != "darwin" || a.mainThread == nil {
+		job()
+		return
+	}
+	done := make(chan struct{})
+	a.mainThread <- func() {
+		defer close(done)
+		job()
+	}
+	<-done
+}

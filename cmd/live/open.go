@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/adrg/xdg"
+
+	"facelive/internal/gallery"
+	"facelive/internal/store"
+	"facelive/models"
+)
+
+func (a *app) dataFolder() string {
+	if a.dataDir != "" {
+		return a.dataDir
+	}
+	return filepath.Join(xdg.DataHome, "facelive")
+}
+
+func (a *app) modelsFolder() string {
+	if a.modelsDir != "" {
+		return a.modelsDir
+	}
+	return filepath.Join(xdg.CacheHome, "facelive", "models")
+}
+
+// offline takes any value that does not plainly say no for a yes.
+func offline() bool {
+	value := os.Getenv("FACELIVE_OFFLINE")
+	on, err := strconv.ParseBool(value)
+	return on || err != nil && value != ""
+}
+
+// openLibrary opens the data folder, by [store.Open] or [store.Peek], with its model pack.
+func (a *app) openLibrary(ctx context.Context, open func(string) (*store.Store, error)) (*gallery.Library, error) {
+	s, err := open(a.dataFolder())
+	if err != nil {
+		return nil, err
+	}
+	pack, err := a.openPack(ctx, s)
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return gallery.New(s, pack), nil
+}
+
+func closeLibrary(l *gallery.Library) {
+	l.Pack.Close()
+	l.Store.Close()
+}
+
+// openPack prefers the neural pack. It falls back on the classic one only for a
+// folder that has never had better, since names would silently get worse.
+func (a *app) openPack(ctx context.Context, s *store.Store) (*models.Pack, error) {
+	if a.pack == models.Classic {
+		return models.Open(models.Classic, "")
+	}
+	state, err := s.State()
+	if err != nil {
+		return nil, err
+	}
+	pack, err := a.openNeural(ctx)
+	switch {
+	case err == nil && !state.UsedNeural:
+		return pack, s.MarkNeural()
+	case err == nil, ctx.Err() != nil:
+		return pack, err
+	case state.UsedNeural:
+		return nil, fmt.Errorf("this data folder uses the neural pack, which is not available: %w\n%s", err, a.modelAdvice())
+	case a.pack == models.Neural:
+		return nil, fmt.Errorf("the neural pack is not available: %w\n%s", err, a.modelAdvice())
+	}
+	fmt.Fprintf(a.err, "Warning: using the classic pack, which names far fewer people. The neural pack is not available: %v\n%s\nNobody will need to enrol again.\n\n", err, a.modelAdvice())
+	return models.Open(models.Classic, "")
+}
+
+// openNeural fetches the files on first use, unless the user has named their folder.
+func (a *app) openNeural(ctx context.Context) (*models.Pack, error) {
+	pack, err := models.Open(models.Neural, a.modelsFolder())
+	if err == nil || a.modelsDir != "" || offline() {
+		return pack, err
+	}
+	if err := a.fetchModels(ctx); err != nil {
+		return nil, err
+	}
+	return models.Open(models.Neural, a.modelsFolder())
+}
+
+func (a *app) fetchModels(ctx context.Context) error {
+	if offline() {
+		return errors.New("FACELIVE_OFFLINE forbids downloads")
+	}
+	fmt.Fprintln(a.err, "Fetching the neural pack (2.8 MB) from its makers into", a.modelsFolder())
+	meter := a.newMeter()
+	defer meter.clear()
+	return models.Fetch(ctx, a.modelsFolder(), func(name string, size int64) io.Writer { return meter.bytes(name, size) })
+}
+
+func (a *app) modelAdvice() string {
+	how := "run `facelive models fetch` while online"
+	if offline() {
+		how = "unset FACELIVE_OFFLINE and " + how
+	}
+	return fmt.Sprintf("To get it, %s, or put these files in %s:\n  %s", how, a.modelsFolder(), strings.Join(models.Addresses(), "\n  "))
+}
+
+// update brings the library's snapshot up to date, showing any slow step.
+func (a *app) update(ctx context.Context, l *gallery.Library) error {
+	meter := a.newMeter()
+	defer meter.clear()
+	return l.Update(ctx, meter.show)
+}

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"facelive/internal/gallery"
+	"facelive/internal/store"
+)
+
+func (a *app) peopleCommand() *cobra.Command {
+	var asJSON bool
+	// with gives a subcommand the store.
+	with := func(do func(*cobra.Command, *store.Store, []string) error) func(*cobra.Command, []string) error {
+		return func(command *cobra.Command, args []string) error {
+			s, err := store.Peek(a.dataFolder())
+			if err != nil {
+				return err
+			}
+			defer s.Close()
+			return do(command, s, args)
+		}
+	}
+	list := with(func(_ *cobra.Command, s *store.Store, _ []string) error { return a.listPeople(s, asJSON) })
+	command := &cobra.Command{
+		Use: "people", Short: "List, rename, merge or remove people", Args: cobra.NoArgs, RunE: list,
+		Long: "List, rename, merge or remove people. A PERSON is a name or an id.",
+	}
+	command.PersistentFlags().BoolVar(&asJSON, "json", false, "list a line of JSON for each person")
+	command.AddCommand(
+		&cobra.Command{Use: "list", Short: "List everyone", Args: cobra.NoArgs, RunE: list},
+		&cobra.Command{Use: "rename PERSON NAME", Short: "Give a person another name", Args: cobra.ExactArgs(2), RunE: with(a.renamePerson)},
+		&cobra.Command{Use: "merge PERSON INTO", Short: "Make two people one, under the second's name", Args: cobra.ExactArgs(2), RunE: with(a.mergePeople)},
+		&cobra.Command{Use: "remove PERSON...", Short: "Erase people and all that was made from their faces", Args: cobra.MinimumNArgs(1), RunE: with(a.removePeople)},
+	)
+	return command
+}
+
+func (a *app) listPeople(s *store.Store, asJSON bool) error {
+	people, err := s.People()
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"ID", "PHOTOS", "NAME"}}
+	for _, p := range people {
+		if asJSON {
+			err = errors.Join(err, a.printJSON(p))
+		}
+		rows = append(rows, []string{p.ID, strconv.Itoa(p.Photos), p.Name})
+	}
+	switch {
+	case len(people) == 0:
+		fmt.Fprintln(a.err, "Nobody is enrolled. Add someone with `facelive enroll NAME PHOTO`.")
+	case !asJSON:
+		return a.printTable(rows...)
+	}
+	return err
+}
+
+func (a *app) renamePerson(_ *cobra.Command, s *store.Store, args []string) error {
+	person, err := s.Find(args[0])
+	if err != nil {
+		return err
+	}
+	other, taken := s.Find(args[1])
+	if err := s.Rename(person.ID, args[1]); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.out, "%s is now %s\n", person.Name, args[1])
+	if taken == nil && other.ID != person.ID {
+		fmt.Fprintf(a.err, "Somebody else has that name too. If they are one person, run `facelive people merge %s %s`.\n", person.ID, other.ID)
+	}
+	return nil
+}
+
+func (a *app) mergePeople(command *cobra.Command, s *store.Store, args []string) error {
+	from, err := s.Find(args[0])
+	if err != nil {
+		return err
+	}
+	into, err := s.Find(args[1])
+	if err != nil {
+		return err
+	}
+	if err := s.Merge(from.ID, into.ID); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.out, "%s is merged into %s, who has %s\n", from.Name, into.Name, count(from.Photos+into.Photos, "photo", "photos"))
+	a.retrain(command, s)
+	return nil
+}
+
+func (a *app) removePeople(command *cobra.Command, s *store.Store, args []string) error {
+	var failed error
+	for _, arg := range args {
+		person, err := s.Find(arg)
+		if err == nil {
+			err = s.Erase(person.ID)
+		}
+		if err != nil {
+			fmt.Fprintln(a.err, "facelive:", err)
+			failed = errReported
+			continue
+		}
+		fmt.Fprintf(a.out, "%s is erased\n", person.Name)
+	}
+	if failed == nil || len(args) > 1 {
+		a.retrain(command, s)
+	}
+	return failed
+}
+
+// retrain spares the next command the wait. The change itself is already made,
+// so a failure here is no failure of the command.
+func (a *app) retrain(command *cobra.Command, s *store.Store) {
+	pack, err := a.openPack(command.Context(), s)
+	if err == nil {
+		defer pack.Close()
+		err = a.update(command.Context(), gallery.New(s, pack))
+	}
+	if err != nil {
+		fmt.Fprintf(a.err, "The other people's models will be trained at the next start, and not now: %v\n", err)
+	}
+}

@@ -1,0 +1,219 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"facelive/capture"
+	"facelive/internal/gallery"
+	"facelive/internal/overlay"
+	"facelive/internal/pipeline"
+	"facelive/internal/store"
+	"facelive/recognize"
+)
+
+type processFlags struct {
+	json, boxes bool
+	output      string
+	method      recognize.Method
+	blur        overlay.Blur
+	minFace     uint
+}
+
+func (a *app) processCommand() *cobra.Command {
+	f := processFlags{method: recognize.Fused, blur: overlay.BlurNone}
+	command := &cobra.Command{
+		Use:     "process VIDEO...",
+		Short:   "Say who appears in videos or photos, and when",
+		Long:    "Say who appears in videos or photos, and when. Nothing of them is stored.",
+		Example: "  facelive process party.mp4 --output named.mp4",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, paths []string) error {
+			if err := f.check(paths); err != nil {
+				return wrongCall{err}
+			}
+			library, err := a.openLibrary(command.Context(), store.Peek)
+			if err != nil {
+				return err
+			}
+			defer closeLibrary(library)
+			return a.process(command.Context(), library, paths, f)
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each track")
+	flags.BoolVar(&f.boxes, "boxes", false, "with --json, add each track's boxes")
+	flags.StringVarP(&f.output, "output", "o", "", "write the video with its names drawn in to `FILE.mp4` (for a photo, FILE.jpg)")
+	flags.Var(choice(&f.method, recognize.Fused, recognize.ADNT, recognize.PML, recognize.Mean), "method", "which evidence names a track")
+	flags.Var(choice(&f.blur, overlay.BlurNone, overlay.BlurStrangers, overlay.BlurAll), "blur", "whose faces to hide in the output")
+	flags.UintVar(&f.minFace, "min-face", 0, "ignore faces narrower than this many `pixels`")
+	return command
+}
+
+func (f processFlags) check(paths []string) error {
+	switch {
+	case f.boxes && !f.json:
+		return errors.New("--boxes goes with --json")
+	case f.output == "" && f.blur != overlay.BlurNone:
+		return errors.New("--blur goes with --output")
+	case f.output == "":
+		return nil
+	case len(paths) > 1:
+		return errors.New("--output takes one video at a time")
+	case !hasExtension(f.output, ".mp4", ".jpg", ".jpeg"):
+		return errors.New("--output writes FILE.mp4, or FILE.jpg for a photo")
+	}
+	in, _ := os.Stat(paths[0])
+	if out, err := os.Stat(f.output); err == nil && os.SameFile(in, out) {
+		return errors.New("--output would overwrite the input; give it another name")
+	}
+	return nil
+}
+
+func hasExtension(path string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+}
+
+func (a *app) process(ctx context.Context, library *gallery.Library, paths []string, f processFlags) error {
+	if err := a.update(ctx, library); err != nil {
+		return err
+	}
+	if library.Gallery().Len() == 0 {
+		fmt.Fprintln(a.err, "Nobody is enrolled, so nobody can be named. Add someone with `facelive enroll NAME PHOTO`.")
+	}
+	options := pipeline.Options{KeepPath: f.boxes, EveryFrame: f.blur != overlay.BlurNone}
+	options.Limits.MinFace = float64(f.minFace)
+	var err, failed error
+	if options.Rule, err = library.Pack.Rule(f.method); err != nil {
+		return err
+	}
+	for _, path := range paths {
+		var tracks []pipeline.Track
+		var printErr error
+		meter := a.newMeter()
+		p := pipeline.New(library.Pack, library.Gallery, options, func(e pipeline.Event) {
+			switch {
+			case e.Kind != pipeline.Ended:
+			case f.json:
+				meter.clear()
+				printErr = cmp.Or(printErr, a.printJSON(e.Track.Record(path)))
+			default:
+				e.Track.Samples = nil
+				tracks = append(tracks, e.Track)
+			}
+		})
+		err := a.processFile(ctx, p, path, f, meter)
+		meter.clear()
+		if !f.json && (err == nil || len(tracks) > 0) {
+			printErr = a.printTracks(path, tracks)
+		}
+		if err := cmp.Or(ctx.Err(), printErr); err != nil {
+			return err
+		}
+		if err != nil {
+			fmt.Fprintf(a.err, "facelive: %s: %v\n", path, err)
+			failed = errReported
+		}
+	}
+	return failed
+}
+
+func (a *app) processFile(ctx context.Context, p *pipeline.Pipeline, path string, f processFlags, meter *meter) (err error) {
+	photo, err := capture.ReadPhoto(path)
+	if err == nil {
+		return processPhoto(p, photo, f)
+	}
+	if !errors.Is(err, capture.ErrNotPhoto) {
+		return err
+	}
+	video, err := capture.OpenFile(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer video.Close()
+	var recorder *capture.Recorder
+	if f.output != "" {
+		if !hasExtension(f.output, ".mp4") {
+			return errors.New("this is a video, so --output must end in .mp4")
+		}
+		recorder = capture.NewRecorder(f.output, video.Interval(), video)
+		defer func() { err = errors.Join(err, recorder.Close()) }()
+	}
+	step, length := filepath.Base(path), int(video.Duration().Milliseconds())
+	err = p.Play(ctx, video, recorder != nil, func(frame *capture.Frame) error {
+		meter.show(step, int(frame.Time.Milliseconds()), length)
+		if recorder == nil {
+			return nil
+		}
+		drawn, err := overlay.Draw(frame, p.Faces(frame.Time), f.blur, frame.Width, frame.Height)
+		if err != nil {
+			return err
+		}
+		return recorder.Write(drawn)
+	})
+	if err == nil && video.Damaged() {
+		meter.clear()
+		fmt.Fprintf(a.err, "Warning: %s is damaged in places; what could be read was used.\n", path)
+	}
+	return err
+}
+
+func processPhoto(p *pipeline.Pipeline, photo *capture.Frame, f processFlags) error {
+	defer p.Flush()
+	upright, err := p.Photo(photo)
+	if err != nil || f.output == "" {
+		return err
+	}
+	drawn, err := overlay.Draw(upright, p.Faces(0), f.blur, upright.Width, upright.Height)
+	if err != nil {
+		return err
+	}
+	if hasExtension(f.output, ".mp4") {
+		recorder := capture.NewRecorder(f.output, 3*time.Second, nil)
+		err := recorder.Write(drawn)
+		return errors.Join(err, recorder.Close())
+	}
+	jpeg, err := drawn.JPEG(92)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(f.output, jpeg, 0o644)
+}
+
+func (a *app) printTracks(path string, tracks []pipeline.Track) error {
+	fmt.Fprintf(a.out, "%s: %s\n", path, count(len(tracks), "track", "tracks"))
+	if len(tracks) == 0 {
+		return nil
+	}
+	slices.SortFunc(tracks, func(a, b pipeline.Track) int { return a.ID - b.ID })
+	rows := [][]string{{"  TRACK", "FROM", "TO", "CONFIDENCE", "WHO"}}
+	for _, t := range tracks {
+		confidence := "-"
+		if t.Verdict.Status == recognize.Known {
+			confidence = fmt.Sprintf("%.1f%%", min(100*t.Verdict.Confidence, 99.9))
+		}
+		rows = append(rows, []string{"  " + strconv.Itoa(t.ID), clockTime(t.Start), clockTime(t.End), confidence, who(t)})
+	}
+	return a.printTable(rows...)
+}
+
+// who names a track for a reader.
+func who(t pipeline.Track) string {
+	switch {
+	case t.Verdict.Status == recognize.Known:
+		return t.Verdict.Name
+	case t.Verdict.Status == recognize.Undecided && t.Flaw != "":
+		return fmt.Sprintf("(undecided: %s)", t.Flaw)
+	}
+	return fmt.Sprintf("(%s)", t.Verdict.Status)
+}

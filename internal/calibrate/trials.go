@@ -1,0 +1,149 @@
+// Package calibrate fits the rules that turn evidence into confidence, and
+// measures them on people whom the fit did not see.
+package calibrate
+
+import (
+	"context"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"facelive/recognize"
+	"facelive/setbuilder"
+)
+
+// Methods are those for which a rule is fitted.
+var Methods = []recognize.Method{recognize.Fused, recognize.ADNT, recognize.PML, recognize.Mean}
+
+// Trial is one visit judged against one gallery by one method.
+type Trial struct {
+	Method   recognize.Method
+	Fold     int  // 0 or 1; no person is in both
+	Gallery  int  // the same for trials that share a gallery
+	People   int  // in that gallery
+	Enrolled bool // the visitor is one of them
+	Steps    []Step
+}
+
+// Step is the evidence after one more sample.
+type Step struct {
+	Features map[string]float64
+	Best     string
+	Right    bool
+}
+
+// setting is a gallery to try.
+type setting struct {
+	fold   int
+	people []Person
+}
+
+// Trials splits people and strangers into two folds, and judges each fold's
+// visits against galleries of many sizes, with one photo a person and with all.
+// Those who are left out of a gallery are strangers to it.
+//
+// People who never appear only swell the one-photo galleries. Mixed with people
+// of more photos, they would teach the rule that one photo means a wrong match.
+func Trials(ctx context.Context, people []Person, visits []Visit, progress func(done, total int)) ([]Trial, error) {
+	var appearing, absent [2][]Person
+	foldOf := map[string]int{}
+	for _, p := range people {
+		group := &absent
+		if slices.ContainsFunc(visits, func(v Visit) bool { return v.Name == p.Name }) {
+			group = &appearing
+		}
+		fold := (len(group[0]) + len(group[1])) % 2
+		group[fold], foldOf[p.Name] = append(group[fold], p), fold
+	}
+	var visitors [2][]Visit
+	for i, v := range visits {
+		fold, known := foldOf[v.Name]
+		if !known {
+			fold = i % 2
+		}
+		visitors[fold] = append(visitors[fold], v)
+	}
+
+	random := rand.New(rand.NewPCG(1, 1))
+	var settings []setting
+	for fold, all := range appearing {
+		if len(all) == 0 {
+			continue
+		}
+		for _, size := range []int{3, 12, len(all)} {
+			for group := range slices.Chunk(all, size) {
+				settings = append(settings, setting{fold, group}, setting{fold, onePhoto(group, random)})
+			}
+		}
+		if len(absent[fold]) > len(all) {
+			settings = append(settings, setting{fold, onePhoto(slices.Concat(all, absent[fold]), random)})
+		}
+	}
+
+	results := make([][]Trial, len(settings))
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, s := range settings {
+		group.Go(func() (err error) {
+			if err = running.Err(); err == nil {
+				results[i], err = s.try(i, visitors[s.fold])
+			}
+			return err
+		})
+		progress(i, len(settings))
+	}
+	err := group.Wait()
+	return slices.Concat(results...), err
+}
+
+func onePhoto(people []Person, random *rand.Rand) []Person {
+	people = slices.Clone(people)
+	for i, p := range people {
+		people[i].Photos = p.Photos[random.IntN(len(p.Photos)):][:1]
+	}
+	return people
+}
+
+func (s setting) try(id int, visits []Visit) ([]Trial, error) {
+	var entries []recognize.Person
+	var everyone [][]recognize.Photo
+	photos := map[string][]recognize.Photo{}
+	for _, p := range s.people {
+		entries = append(entries, recognize.Person{ID: p.Name, Name: p.Name, Mean: recognize.Centre(p.Photos)})
+		everyone, photos[p.Name] = append(everyone, p.Photos), p.Photos
+	}
+	shared, err := recognize.Learn(everyone)
+	if err != nil {
+		return nil, err
+	}
+	fitted := map[string]*recognize.Profile{}
+	gallery := recognize.NewGallery(entries, shared, func(name string) (profile *recognize.Profile, err error) {
+		if fitted[name] == nil {
+			fitted[name], err = shared.Fit(photos[name])
+		}
+		return fitted[name], err
+	})
+
+	var trials []Trial
+	for _, v := range visits {
+		for _, method := range Methods {
+			trial := Trial{Method: method, Fold: s.fold, Gallery: id, People: len(entries), Enrolled: photos[v.Name] != nil}
+			var set setbuilder.Set
+			judge := recognize.NewJudge(recognize.Rule{Method: method})
+			for _, sample := range v.Samples {
+				set.Add(sample)
+				verdict, err := judge.Update(gallery, set.Samples())
+				if err != nil {
+					return nil, err
+				}
+				if e := verdict.Evidence; e.Best != nil {
+					trial.Steps = append(trial.Steps, Step{e.Features(), e.Best.Person, e.Best.Person == v.Name})
+				}
+			}
+			trials = append(trials, trial)
+		}
+	}
+	return trials, nil
+}

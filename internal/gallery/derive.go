@@ -1,0 +1,153 @@
+package gallery
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"facelive/face"
+	"facelive/internal/store"
+	"facelive/recognize"
+)
+
+// Centres returns everyone's mean vector. It first describes any photos that were
+// enrolled with another pack.
+func (l *Library) Centres(ctx context.Context, progress Progress) ([]recognize.Person, error) {
+	pack := l.Pack.Name()
+	ids, err := l.Store.PhotosWithoutVectors(pack)
+	if err != nil {
+		return nil, err
+	}
+	if err := each(ctx, ids, "Describing photos with the "+pack+" pack", progress, l.describe); err != nil {
+		return nil, err
+	}
+	people, err := l.Store.WithoutCentre(pack)
+	if err != nil {
+		return nil, err
+	}
+	centres := map[store.Edition]face.Vector{}
+	for _, p := range people {
+		photos, err := l.photos(p.ID)
+		if err != nil {
+			return nil, err
+		}
+		if len(photos) > 0 {
+			centres[p] = recognize.Centre(photos)
+		}
+	}
+	if len(centres) > 0 {
+		if err := l.Store.SetCentres(pack, centres); err != nil {
+			return nil, err
+		}
+	}
+	return l.Store.Centres(pack)
+}
+
+func (l *Library) describe(id string) error {
+	photo, err := l.Store.Photo(id)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	vectors, err := Describe(l.Pack, photo)
+	if err != nil {
+		return err
+	}
+	return l.Store.SetVectors(id, l.Pack.Name(), vectors)
+}
+
+// photos returns the photos that stand for a person.
+func (l *Library) photos(person string) ([]recognize.Photo, error) {
+	return l.Store.Vectors(person, l.Pack.Name())
+}
+
+// train learns the shared models if they are missing or the gallery has doubled
+// since, and then fits the profiles that are missing.
+func (l *Library) train(ctx context.Context, progress Progress) error {
+	pack := l.Pack.Name()
+	state, err := l.Store.State()
+	if err != nil {
+		return err
+	}
+	people, err := l.Store.Centres(pack)
+	if err != nil || len(people) == 0 {
+		return err
+	}
+	shared := new(recognize.Shared)
+	stored, err := l.Store.Shared(pack)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	if err != nil || len(people) >= 2*stored.People || shared.UnmarshalBinary(stored.Model) != nil {
+		progress("Learning from the whole gallery", 0, 1)
+		if stored.Model, err = l.learn(people); err != nil {
+			return err
+		}
+		stored.People = len(people)
+		if err := errors.Join(ctx.Err(), l.Store.SetShared(pack, stored, state.Erasures)); err != nil {
+			return err
+		}
+		progress("Learning from the whole gallery", 1, 1)
+		return l.train(ctx, progress) // with whichever version is stored now
+	}
+
+	missing, err := l.Store.WithoutProfile(pack, stored.Version)
+	if err != nil {
+		return err
+	}
+	return each(ctx, missing, "Training a model for each person", progress, func(p store.Edition) error {
+		photos, err := l.photos(p.ID)
+		if err != nil || len(photos) == 0 {
+			return err
+		}
+		profile, err := shared.Fit(photos)
+		if err != nil {
+			return err
+		}
+		model, err := profile.MarshalBinary()
+		if err != nil {
+			return err
+		}
+		return l.Store.SetProfile(p, stored.Version, model)
+	})
+}
+
+// learn returns the encoded shared models, from an even spread of the people.
+func (l *Library) learn(people []recognize.Person) ([]byte, error) {
+	const most = 1000
+	var sample [][]recognize.Photo
+	for i := 0; i < len(people); i += 1 + (len(people)-1)/most {
+		photos, err := l.photos(people[i].ID)
+		if err != nil {
+			return nil, err
+		}
+		sample = append(sample, photos)
+	}
+	shared, err := recognize.Learn(sample)
+	if err != nil {
+		return nil, err
+	}
+	return shared.MarshalBinary()
+}
+
+// each does a job for every item, on all cores.
+func each[T any](ctx context.Context, items []T, step string, progress Progress, job func(T) error) error {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	var done atomic.Int64
+	for _, item := range items {
+		if running.Err() != nil {
+			break
+		}
+		group.Go(func() error {
+			defer func() { progress(step, int(done.Add(1)), len(items)) }()
+			return job(item)
+		})
+	}
+	return errors.Join(group.Wait(), ctx.Err())
+}

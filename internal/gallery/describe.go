@@ -1,0 +1,86 @@
+package gallery
+
+import (
+	"hash/crc32"
+	"math/rand/v2"
+
+	"facelive/capture"
+	"facelive/detect"
+	"facelive/face"
+	"facelive/internal/store"
+	"facelive/models"
+	"facelive/recognize"
+)
+
+// degradedWidths are the face widths, in pixels, of a photo's degraded copies.
+// They teach a person's models how that face looks from across a room.
+var degradedWidths = []float64{17, 20, 23, 26, 30, 36}
+
+// Describe turns a stored photo into an image set: the face, its mirror image, and
+// copies that are shrunk, compressed and a little misaligned. The same photo
+// always gives the same set.
+func Describe(pack *models.Pack, photo store.Photo) (recognize.Photo, error) {
+	crop, err := capture.DecodePhoto(photo.Crop)
+	if err != nil {
+		return nil, err
+	}
+	d := photo.Detection
+	if photo.FoundBy != pack.Name() {
+		if d, err = findAgain(pack, crop, d); err != nil {
+			return nil, err
+		}
+	}
+	var vectors recognize.Photo
+	for _, mirrored := range []bool{false, true} {
+		v, err := pack.Describe(crop, d.Landmarks, mirrored)
+		if err != nil {
+			return nil, err
+		}
+		vectors = append(vectors, v)
+	}
+	random := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE(photo.Crop)), 0))
+	for i, width := range degradedWidths {
+		small, landmarks, err := degrade(crop, d, width, random)
+		if err != nil {
+			return nil, err
+		}
+		v, err := pack.Describe(small, landmarks, i%2 == 1)
+		if err != nil {
+			return nil, err
+		}
+		vectors = append(vectors, v)
+	}
+	return vectors, nil
+}
+
+// findAgain returns the face as this pack's detector sees it, since each pack
+// aligns by its own landmarks. If it sees none, the other pack's will do.
+func findAgain(pack *models.Pack, crop *capture.Frame, d face.Detection) (face.Detection, error) {
+	found, err := detect.InPhoto(pack, crop)
+	for _, again := range found {
+		if again.Box.IoU(d.Box) > 0.3 {
+			return again, nil
+		}
+	}
+	return d, err
+}
+
+func degrade(crop *capture.Frame, d face.Detection, width float64, random *rand.Rand) (*capture.Frame, face.Landmarks, error) {
+	scale := min(1, width/d.Box.W)
+	view, err := crop.Fit(int(float64(crop.Width)*scale)+1, int(float64(crop.Height)*scale)+1)
+	if err != nil {
+		return nil, d.Landmarks, err
+	}
+	d = d.Moved(view.FromSource)
+	for i := range d.Landmarks {
+		const jitter = 0.02 // of the face's width
+		d.Landmarks[i].X += jitter * d.Box.W * random.NormFloat64()
+		d.Landmarks[i].Y += jitter * d.Box.W * random.NormFloat64()
+	}
+	compressed, err := view.JPEG(55 + random.IntN(35))
+	if err != nil {
+		return nil, d.Landmarks, err
+	}
+	small, err := capture.DecodePhoto(compressed)
+	return small, d.Landmarks, err
+}

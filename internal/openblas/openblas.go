@@ -1,0 +1,57 @@
+// Package openblas makes gonum multiply matrices with the OpenBLAS that OpenCV
+// loads anyway. That is several times faster, and starts no goroutines that
+// would compete with live video.
+package openblas
+
+/*
+#cgo LDFLAGS: -lcblas
+
+// The environment has the library but not its header.
+void cblas_sgemm(int, int, int, int, int, int, float, const float *, int, const float *, int, float, float *, int);
+void cblas_dgemm(int, int, int, int, int, int, double, const double *, int, const double *, int, double, double *, int);
+void openblas_set_num_threads(int);
+*/
+import "C"
+
+import (
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas32"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/blas/gonum"
+)
+
+// Install must be called before any goroutine uses gonum.
+func Install() {
+	C.openblas_set_num_threads(1)
+	blas32.Use(implementation{})
+	blas64.Use(implementation{})
+}
+
+type implementation struct{ gonum.Implementation }
+
+const rowMajor = 101
+
+func transpose(t blas.Transpose) C.int {
+	if t == blas.NoTrans {
+		return 111
+	}
+	return 112
+}
+
+func (i implementation) Sgemm(ta, tb blas.Transpose, m, n, k int, alpha float32, a []float32, lda int, b []float32, ldb int, beta float32, c []float32, ldc int) {
+	if m <= 1 || n == 0 || k == 0 { // one row is not worth OpenBLAS's packing
+		i.Implementation.Sgemm(ta, tb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+		return
+	}
+	C.cblas_sgemm(rowMajor, transpose(ta), transpose(tb), C.int(m), C.int(n), C.int(k), C.float(alpha),
+		(*C.float)(&a[0]), C.int(lda), (*C.float)(&b[0]), C.int(ldb), C.float(beta), (*C.float)(&c[0]), C.int(ldc))
+}
+
+func (i implementation) Dgemm(ta, tb blas.Transpose, m, n, k int, alpha float64, a []float64, lda int, b []float64, ldb int, beta float64, c []float64, ldc int) {
+	if m == 0 || n == 0 || k == 0 {
+		i.Implementation.Dgemm(ta, tb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+		return
+	}
+	C.cblas_dgemm(rowMajor, transpose(ta), transpose(tb), C.int(m), C.int(n), C.int(k), C.double(alpha),
+		(*C.double)(&a[0]), C.int(lda), (*C.double)(&b[0]), C.int(ldb), C.double(beta), (*C.double)(&c[0]), C.int(ldc))
+}

@@ -1,0 +1,203 @@
+// Package pipeline turns frames into named tracks. One pipeline serves one
+// source, of any kind. It runs on stream time alone, so a file gives the same
+// answer however its work was scheduled.
+package pipeline
+
+import (
+	"slices"
+	"time"
+
+	"facelive/capture"
+	"facelive/detect"
+	"facelive/face"
+	"facelive/models"
+	"facelive/recognize"
+	"facelive/track"
+)
+
+// Options are a pipeline's settings.
+type Options struct {
+	Limits detect.Limits
+	Rule   recognize.Rule
+	// EveryFrame looks at all frames, not about ten a second.
+	EveryFrame bool
+	KeepPath   bool
+	KeepCrops  bool
+	// KeepHistory keeps every sample taken, also those that have left the set.
+	KeepHistory bool
+}
+
+// Pipeline is not safe for concurrent use.
+type Pipeline struct {
+	pack    *models.Pack
+	gallery func() *recognize.Gallery
+	options Options
+	listen  func(Event)
+
+	pace     Pace
+	scanner  *detect.Scanner
+	tracker  track.Tracker
+	subjects map[*track.Track]*subject
+	living   []*subject // oldest first
+	visits   visits
+	judgedBy *recognize.Gallery
+	started  int
+	last     time.Duration // when it last looked
+}
+
+// New returns a pipeline. It asks for the gallery at each frame, so that a new
+// snapshot takes effect at once. It calls listen from within Feed and Flush.
+func New(pack *models.Pack, gallery func() *recognize.Gallery, options Options, listen func(Event)) *Pipeline {
+	return &Pipeline{
+		pack: pack, gallery: gallery, options: options, listen: listen,
+		scanner: detect.NewScanner(pack, options.Limits), subjects: map[*track.Track]*subject{},
+	}
+}
+
+var nobody = recognize.NewGallery(nil, nil, nil)
+
+// Nobody is the gallery for a pipeline that only gathers image sets.
+func Nobody() *recognize.Gallery { return nobody }
+
+// Pace picks about ten frames a second from a stream of any rate. The zero value
+// is ready to use.
+type Pace struct{ next time.Duration }
+
+// Take reports whether the frame at this time is one of them.
+func (p *Pace) Take(at time.Duration) bool {
+	const interval, early = 100 * time.Millisecond, 5 * time.Millisecond
+	if at < p.next-early {
+		return false
+	}
+	p.next = (at + early).Truncate(interval) + interval
+	return true
+}
+
+// Feed takes the source's next frame. Frames that its [Pace] would pass over
+// may be left out.
+func (p *Pipeline) Feed(f *capture.Frame) error {
+	if !p.pace.Take(f.Time) && !p.options.EveryFrame {
+		return nil
+	}
+	found, err := p.scanner.Find(f, p.tracker.Expected(f.Time))
+	if err != nil {
+		return err
+	}
+	// When frames are far apart, as in a time-lapse, a face may show in only one.
+	const sparse = 400 * time.Millisecond
+	return p.step(f, found, f.Time-p.last > sparse || f.Time == 0)
+}
+
+// Photo names the faces of a still picture, and returns that picture turned
+// upright. Flush then ends their tracks.
+func (p *Pipeline) Photo(f *capture.Frame) (*capture.Frame, error) {
+	f, found, err := detect.Upright(p.pack, f)
+	if err != nil {
+		return nil, err
+	}
+	found = slices.DeleteFunc(found, func(d face.Detection) bool { return d.Box.W < p.options.Limits.MinFace })
+	return f, p.step(f, found, true)
+}
+
+// step moves every track on by one frame. With alone, that frame may be the only
+// one of its faces.
+func (p *Pipeline) step(f *capture.Frame, found []face.Detection, alone bool) error {
+	p.last = f.Time
+	w := newWitness(p, f, found)
+	boxes := make([]face.Box, len(found))
+	for i, d := range found {
+		boxes[i] = d.Box
+	}
+	owners, ended := p.tracker.Step(f.Time, boxes, w)
+	p.end(ended)
+
+	seen := make([]*subject, len(owners))
+	for i, t := range owners {
+		if p.subjects[t] == nil {
+			p.subjects[t] = newSubject(t, p.options)
+			p.living = append(p.living, p.subjects[t])
+		}
+		seen[i] = p.subjects[t]
+		if err := p.observe(seen[i], w, i, alone); err != nil {
+			return err
+		}
+	}
+	for i, s := range seen {
+		for _, other := range seen[:i] {
+			s.met[other], other.met[s] = true, true
+		}
+		// One faint sighting is more often a pattern in the scenery than a face.
+		const convincing = 0.85
+		if s.id == 0 && (s.motion.Hits > 1 || alone || found[i].Score >= convincing) {
+			p.started++
+			s.id, s.visit = p.started, p.visits.resume(s, f.Time, p.pack.Thresholds().Same)
+			p.listen(Event{Started, s.snapshot()})
+		}
+	}
+	return p.name(f.Time)
+}
+
+// observe records a sighting, and samples it if the set wants that. What is
+// sampled never depends on the gallery or the verdict.
+func (p *Pipeline) observe(s *subject, w *witness, i int, alone bool) error {
+	d, at := w.found[i], w.frame.Time
+	s.look = w.faces[i]
+	if p.options.KeepPath {
+		s.path = append(s.path, Position{at, d.Box})
+	}
+	if !s.set.Wants(at, s.look.Quality, d.Box.W) {
+		return w.err
+	}
+	sample := face.Sample{Time: at, Vector: w.vector(i, false), Quality: s.look.Quality, Size: d.Box.W}
+	if w.err != nil {
+		return w.err
+	}
+	var crop Crop
+	var err error
+	if p.options.KeepCrops {
+		if crop, err = NewCrop(w.frame, d); err != nil {
+			return err
+		}
+	}
+	s.add(sample, crop)
+	if alone && s.set.Offered() == 1 {
+		if sample.Vector, err = p.pack.Describe(w.frame, d.Landmarks, true); err != nil {
+			return err
+		}
+		s.add(sample, crop)
+	}
+	return nil
+}
+
+func (p *Pipeline) end(tracks []*track.Track) {
+	for _, t := range tracks {
+		s := p.subjects[t]
+		delete(p.subjects, t)
+		p.living = slices.DeleteFunc(p.living, func(other *subject) bool { return other == s })
+		for other := range s.met {
+			delete(other.met, s)
+			if s.verdict.Status == recognize.Known {
+				other.barred[s.verdict.Person] = true
+			}
+		}
+		if s.id != 0 {
+			p.visits.pause(s)
+			p.listen(Event{Ended, s.snapshot()})
+		}
+	}
+}
+
+// Flush ends every track, as at the end of a file.
+func (p *Pipeline) Flush() { p.end(p.tracker.Flush()) }
+
+// Faces returns what to show at a time, which may lie a little after the last frame fed.
+func (p *Pipeline) Faces(at time.Duration) []Face {
+	var faces []Face
+	for _, s := range p.living {
+		const lingers = 700 * time.Millisecond
+		if !s.motion.Hidden || at-s.motion.Seen <= lingers {
+			faces = append(faces, Face{s.id, s.motion.Predict(at), s.verdict, s.look.Flaw, s.motion.Hidden})
+		}
+	}
+	return faces
+}

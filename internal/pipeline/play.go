@@ -1,0 +1,61 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"facelive/capture"
+)
+
+// Play feeds a whole source to the pipeline as fast as it can, decoding on
+// another core meanwhile, and then flushes it, also after an error. It calls after
+// for each frame fed. With all, that is every frame, and not only those looked at.
+func (p *Pipeline) Play(ctx context.Context, source capture.Source, all bool, after func(*capture.Frame) error) error {
+	defer p.Flush()
+	ctx, stop := context.WithCancel(ctx)
+	frames := make(chan *capture.Frame, 4)
+	var readErr error
+	go func() {
+		defer close(frames)
+		readErr = read(ctx, source, all || p.options.EveryFrame, frames)
+	}()
+	var err error
+	for f := range frames {
+		if err != nil {
+			continue // wait for the reader, since the caller closes its source
+		}
+		if err = p.Feed(f); err == nil {
+			err = after(f)
+		}
+		if err != nil {
+			stop()
+		}
+	}
+	stop()
+	if err != nil {
+		return err
+	}
+	return readErr
+}
+
+func read(ctx context.Context, source capture.Source, all bool, frames chan<- *capture.Frame) error {
+	var pace Pace
+	for ctx.Err() == nil {
+		at, err := source.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if pace.Take(at) || all {
+			f, err := source.Frame()
+			if err != nil {
+				return err
+			}
+			frames <- f
+		}
+	}
+	return ctx.Err()
+}

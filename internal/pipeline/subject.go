@@ -1,0 +1,75 @@
+package pipeline
+
+import (
+	"maps"
+	"slices"
+
+	"facelive/detect"
+	"facelive/face"
+	"facelive/recognize"
+	"facelive/setbuilder"
+	"facelive/track"
+)
+
+// subject is all that the pipeline knows of a living track.
+type subject struct {
+	motion *track.Track
+	id     int // zero until it is announced
+	visit  string
+
+	set   setbuilder.Set
+	crops map[int]Crop // by sample
+	look  detect.Look  // when last seen
+	path  []Position
+
+	keepHistory bool
+	history     []face.Sample
+
+	judge   *recognize.Judge
+	stale   bool              // the set has changed since it was judged
+	opinion recognize.Verdict // the judge's, which knows of no other face
+	verdict recognize.Verdict // the one shown
+	labels  []Label
+
+	met    map[*subject]bool // living tracks that have shared a frame with it
+	barred map[string]bool   // people whom such a track was named as when it ended
+}
+
+func newSubject(motion *track.Track, options Options) *subject {
+	return &subject{
+		motion: motion, judge: recognize.NewJudge(options.Rule), keepHistory: options.KeepHistory,
+		verdict: recognize.Verdict{Status: recognize.Undecided},
+		crops:   map[int]Crop{}, met: map[*subject]bool{}, barred: map[string]bool{},
+	}
+}
+
+// add enters a sample, with its crop if it has one.
+func (s *subject) add(sample face.Sample, crop Crop) {
+	id := s.set.Add(sample)
+	s.stale = true
+	if s.keepHistory {
+		s.history = append(s.history, sample)
+	}
+	if crop.Picture == nil {
+		return
+	}
+	s.crops[id] = crop
+	members := s.set.Samples()
+	maps.DeleteFunc(s.crops, func(id int, _ Crop) bool {
+		return !slices.ContainsFunc(members, func(m face.Sample) bool { return m.ID == id })
+	})
+}
+
+func (s *subject) snapshot() Track {
+	t := Track{
+		ID: s.id, Visit: s.visit, Start: s.motion.Start, End: s.motion.Seen, Box: s.motion.Box, Flaw: s.look.Flaw,
+		Verdict: s.verdict, Labels: slices.Clip(s.labels), Path: slices.Clip(s.path), Samples: s.set.Samples(),
+		History: slices.Clip(s.history),
+	}
+	if len(s.crops) > 0 {
+		for _, sample := range t.Samples {
+			t.Crops = append(t.Crops, s.crops[sample.ID])
+		}
+	}
+	return t
+}

@@ -1,0 +1,68 @@
+package pipeline
+
+import (
+	"cmp"
+
+	"facelive/capture"
+	"facelive/detect"
+	"facelive/face"
+	"facelive/track"
+)
+
+// steady is the thumbnail correlation above which a face is plainly the one of
+// the frame before.
+const steady = 0.8
+
+// witness holds the faces of one frame, and describes each at most once, and
+// only when somebody asks. It implements [track.Witness].
+type witness struct {
+	*Pipeline
+	frame   *capture.Frame
+	faces   []detect.Look
+	found   []face.Detection
+	vectors []face.Vector
+	err     error // the first failure, since the tracker takes none
+}
+
+func newWitness(p *Pipeline, f *capture.Frame, found []face.Detection) *witness {
+	w := &witness{Pipeline: p, frame: f, found: found, vectors: make([]face.Vector, len(found))}
+	for i, d := range found {
+		look := detect.Assess(f, d)
+		for j, other := range found {
+			if j != i { // part of the crop may be the other face
+				look.Quality *= 1 - min(2*d.Box.Covered(other.Box), 0.8)
+			}
+		}
+		w.faces = append(w.faces, look)
+	}
+	return w
+}
+
+// vector describes a face, unless that has been done. It returns nil on failure.
+func (w *witness) vector(i int, mirrored bool) face.Vector {
+	if w.vectors[i] == nil && w.err == nil {
+		var err error
+		w.vectors[i], err = w.pack.Describe(w.frame, w.found[i].Landmarks, mirrored)
+		w.err = cmp.Or(w.err, err)
+	}
+	return w.vectors[i]
+}
+
+func (w *witness) Same(t *track.Track, i int, doubt bool) bool {
+	s, look := w.subjects[t], &w.faces[i]
+	doubt = doubt || look.Resembles(&s.look) < steady
+	if !doubt && !s.set.Wants(w.frame.Time, look.Quality, w.found[i].Box.W) {
+		return true
+	}
+	// Every other sample is mirrored: that averages out some noise at no cost.
+	v := w.vector(i, s.set.Offered()%2 == 1)
+	return v != nil && s.set.Likeness(v) >= w.pack.Thresholds().Different
+}
+
+func (w *witness) Likeness(t *track.Track, i int) float64 {
+	v := w.vector(i, false)
+	if v == nil {
+		return 0
+	}
+	return w.subjects[t].set.Likeness(v) - w.pack.Thresholds().Same
+}
