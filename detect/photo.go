@@ -38,8 +38,8 @@ func InPhoto(d Detector, f *capture.Frame) ([]face.Detection, error) {
 // no tag to say so. It returns the picture turned the way that shows faces best.
 func Upright(d Detector, f *capture.Frame) (*capture.Frame, []face.Detection, error) {
 	const (
-		certain = 0.9  // a face that scores this is the right way up
-		bias    = 0.02 // towards the picture as it is
+		certain = 0.92 // a face that scores this is the right way up
+		bias    = 0.01 // towards the picture as it is
 	)
 	best, bestScore := f, 0.0
 	var bestFaces []face.Detection
@@ -55,8 +55,7 @@ func Upright(d Detector, f *capture.Frame) (*capture.Frame, []face.Detection, er
 		if len(faces) == 0 {
 			continue
 		}
-		largest := slices.MaxFunc(faces, func(a, b face.Detection) int { return cmp.Compare(a.Box.Side(), b.Box.Side()) })
-		score := largest.Score
+		score := slices.MaxFunc(faces, func(a, b face.Detection) int { return cmp.Compare(a.Score, b.Score) }).Score
 		if quarters == 0 {
 			score += bias
 		}

@@ -51,7 +51,7 @@ func Assess(f *capture.Frame, d face.Detection) Look {
 	}{
 		{TooSmall, ramp(d.Box.W, 4, 60)},
 		{TooDark, ramp(length/thumbSide, 1, 9)}, // by contrast, so that dark skin in good light is no flaw
-		{TurnedAway, ramp(math.Abs(yaw(d.Landmarks)), 1.4, 0.25)},
+		{TurnedAway, ramp(math.Abs(yaw(d.Landmarks)), 0.8, 0.2)},
 		{Unclear, ramp(d.Score, 0.45, 0.88) * ramp(inside, 0.5, 0.9)},
 	} {
 		l.Quality *= factor.value
@@ -87,12 +87,12 @@ func Sharpness(f *capture.Frame, d face.Detection) float64 {
 	return bend(1) / max(bend(3), 1)
 }
 
-// yaw is how far the nose lies to one side of the face's middle line, in
-// distances between the eyes: 0 from the front, and about ±0.5 at 40°.
+// yaw is how far the nose lies to one side of the line from the eyes to the
+// mouth, in lengths of that line: 0 from the front, and about ±0.6 in profile.
 func yaw(l face.Landmarks) float64 {
-	acrossX, acrossY := l[1].X-l[0].X, l[1].Y-l[0].Y
-	offX, offY := l[2].X-(l[0].X+l[1].X+l[3].X+l[4].X)/4, l[2].Y-(l[0].Y+l[1].Y+l[3].Y+l[4].Y)/4
-	return (offX*acrossX + offY*acrossY) / max(acrossX*acrossX+acrossY*acrossY, 1e-6)
+	eyesX, eyesY := (l[0].X+l[1].X)/2, (l[0].Y+l[1].Y)/2
+	downX, downY := (l[3].X+l[4].X)/2-eyesX, (l[3].Y+l[4].Y)/2-eyesY
+	return ((l[2].X-eyesX)*downY - (l[2].Y-eyesY)*downX) / max(downX*downX+downY*downY, 1e-6)
 }
 
 // ramp runs from nearly 0 at bad to 1 at good.

@@ -85,18 +85,18 @@ func (p *Pack) Thresholds() Thresholds { return p.thresholds }
 //go:embed rules/*.json
 var rules embed.FS
 
-// Rule returns the pack's calibrated rule for a method.
-func (p *Pack) Rule(method recognize.Method) (recognize.Rule, error) {
-	var all map[recognize.Method]recognize.Rule
+// Rule returns the pack's calibrated rule for a method and a strictness.
+func (p *Pack) Rule(method recognize.Method, strictness recognize.Strictness) (recognize.Rule, error) {
+	var all map[recognize.Method]recognize.Calibration
 	data, err := rules.ReadFile("rules/" + p.name + ".json")
 	if err == nil {
 		err = json.Unmarshal(data, &all)
 	}
-	rule, ok := all[method]
+	bar, ok := all[method].Bars[strictness]
 	if err == nil && !ok {
-		err = fmt.Errorf("the %s pack has no rule for the method %q", p.name, method)
+		err = fmt.Errorf("the %s pack has no rule for the method %q at strictness %q", p.name, method, strictness)
 	}
-	return rule, err
+	return recognize.Rule{Method: method, Weights: all[method].Weights, Bar: bar}, err
 }
 
 // Detect implements [detect.Detector].

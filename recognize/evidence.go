@@ -21,24 +21,26 @@ type Match struct {
 	Error      float64 `json:"error"`      // that model's mean reconstruction error
 	Similarity float64 `json:"similarity"` // of the two subspaces under the PML metric, 0 to 1
 
-	share, cosine float64
-	agreement     float64 // among the person's own photos
+	share, cosine, fit float64
 }
+
+// fit puts a reconstruction error on the scale of a cosine. A model that gives
+// back its person's mean, of length a, has the mean error 1 + a² − 2ab·cos on a
+// set whose mean has length b. Solving for cos makes the errors of people with
+// one photo and with many, and of steady and noisy sets, comparable.
+func fit(meanError, a, b float64) float64 { return (1 + a*a - meanError) / max(2*a*b, 0.1) }
 
 // score ranks matches. For each method it is about as large as a cosine.
 func (m Match) score(method Method) float64 {
-	// A model that gives back its person's mean, of length a, has the error
-	// 1 + a² − 2a·cos. Solving for cos makes people of many and few photos comparable.
-	fit := (1 + m.agreement*m.agreement - m.Error) / (2 * m.agreement)
 	switch method {
 	case ADNT:
-		return fit
+		return m.fit
 	case PML:
 		return m.Similarity
 	case Mean:
 		return m.cosine
-	default:
-		return (fit + m.Similarity) / 2
+	default: // the two are too alike for a fit to weigh them steadily, and PML is the stronger
+		return (m.fit + 2*m.Similarity) / 3
 	}
 }
 
@@ -52,7 +54,7 @@ type Evidence struct {
 	people    int
 	size      float64 // the faces' weighted mean width
 	weight    float64 // the sum of the samples' quality
-	agreement float64 // among the samples
+	dismissed bool
 }
 
 // Features returns, by name, the quantities that a [Rule] weighs. There are none
@@ -72,23 +74,14 @@ func (e Evidence) Features() map[string]float64 {
 		rival = max(rival, e.RunnerUp.score(e.method))
 	}
 	features := map[string]float64{
-		"bias":          1,
-		"runner_up":     rival,
-		"log_people":    math.Log(float64(e.people)),
-		"smallness":     24 / max(e.size, 16),
-		"fewness":       1 / float64(e.Samples),
-		"set_spread":    1 - e.agreement,
-		"person_spread": 1 - e.Best.agreement,
-	}
-	if e.method == Mean {
-		features["cosine"] = e.Best.cosine
-	}
-	if e.method == PML || e.method == Fused {
-		features["pml_similarity"] = e.Best.Similarity
+		"bias":       1,
+		"score":      e.Best.score(e.method),
+		"runner_up":  rival,
+		"log_people": math.Log(float64(e.people)),
+		"smallness":  24 / max(e.size, 16),
 	}
 	if e.method == ADNT || e.method == Fused {
-		features["adnt_fit"] = e.Best.score(ADNT)
-		features["adnt_votes"] = e.Best.share
+		features["votes"] = e.Best.share
 	}
 	return features
 }

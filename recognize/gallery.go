@@ -25,6 +25,7 @@ type Person struct {
 // mean vector, and the profiles of only those who were shortlisted lately.
 type Gallery struct {
 	people   []Person
+	refusals map[string][]face.Vector
 	shared   *Shared
 	load     func(id string) (*Profile, error)
 	profiles *lru.Cache[string, *Profile]
@@ -42,7 +43,21 @@ const (
 // With no people, shared and load may be nil.
 func NewGallery(people []Person, shared *Shared, load func(id string) (*Profile, error)) *Gallery {
 	profiles, _ := lru.New[string, *Profile](keptProfiles) // fails only for a size below 1
-	return &Gallery{people, shared, load, profiles}
+	return &Gallery{people: people, shared: shared, load: load, profiles: profiles}
+}
+
+// Refusing returns the gallery with a user's corrections: by person's id, the mean
+// vectors of sets that are not that person, and under the empty id those that are
+// not anybody, such as a statue or a pattern.
+func (g *Gallery) Refusing(refusals map[string][]face.Vector) *Gallery {
+	corrected := *g
+	corrected.refusals = refusals
+	return &corrected
+}
+
+// refuses reports whether a set is nearer than a cosine to one that was refused for a person.
+func (g *Gallery) refuses(id string, mean face.Vector, cosine float64) bool {
+	return slices.ContainsFunc(g.refusals[id], func(refused face.Vector) bool { return mean.Dot(refused) > cosine })
 }
 
 // Len returns the number of people.
@@ -64,7 +79,7 @@ func (g *Gallery) shortlist(mean face.Vector) ([]candidate, error) {
 			at--
 		}
 		// A subspace has no sign, so PML would take an opposite face for a match.
-		if at < shortlisted && c.cosine > 0 {
+		if at < shortlisted && c.cosine > 0 && !g.refuses(c.ID, mean, c.cosine) {
 			nearest = slices.Insert(nearest, at, c)
 			nearest = nearest[:min(len(nearest), shortlisted)]
 		}

@@ -28,15 +28,12 @@ type Verdict struct {
 	// Confidence is the probability that the evidence's best match is right.
 	Confidence float64
 	Evidence   Evidence
+	// Dismissed means that the set is like one that a user said is not a person.
+	Dismissed bool
 }
 
-const (
-	// slack is how far below the bar a name is kept once given, so that a label
-	// near the bar does not flicker.
-	slack = 2.0
-	// conclusive is the sum of sample quality that can show a face to be unknown.
-	conclusive = 1.2
-)
+// conclusive is the sum of sample quality that can show a face to be unknown.
+const conclusive = 1.2
 
 // Judge keeps the running verdict of one sliding set. It is not safe for
 // concurrent use.
@@ -61,16 +58,12 @@ func (j *Judge) Update(gallery *Gallery, samples []face.Sample) (Verdict, error)
 		return Verdict{}, err
 	}
 	odds := j.rule.LogOdds(evidence.Features())
-	verdict := Verdict{Status: Undecided, Confidence: 1 / (1 + math.Exp(-odds)), Evidence: evidence}
+	verdict := Verdict{Status: Undecided, Confidence: 1 / (1 + math.Exp(-odds)), Evidence: evidence, Dismissed: evidence.dismissed}
 
-	bar := j.rule.Bar
-	if evidence.Best != nil && evidence.Best.Person == j.verdict.Person {
-		bar -= slack
-	}
 	switch {
-	case odds >= bar:
+	case evidence.Best != nil && j.rule.Names(odds, evidence.Best.Person == j.verdict.Person):
 		verdict.Status, verdict.Person, verdict.Name = Known, evidence.Best.Person, evidence.Best.Name
-	case j.verdict.Status == Unknown, evidence.weight >= conclusive && odds < min(0, j.rule.Bar-slack):
+	case j.verdict.Status == Unknown, verdict.Dismissed, evidence.weight >= conclusive && odds < j.rule.Bar-2*slack:
 		verdict.Status = Unknown
 	}
 	j.verdict = verdict
@@ -106,9 +99,12 @@ func (j *Judge) weigh(gallery *Gallery, samples []face.Sample) (Evidence, error)
 		e.size += s.Quality * s.Size
 	}
 	e.size /= e.weight
-	var mean face.Vector
-	mean, e.agreement = face.Mean(samples)
+	mean, agreement := face.Mean(samples)
 
+	const sameThing = 0.85 // what is dismissed stands still, and looks much the same each time
+	if e.dismissed = gallery.refuses("", mean, sameThing); e.dismissed {
+		return e, nil
+	}
 	candidates, err := gallery.shortlist(mean)
 	if err != nil || len(candidates) == 0 {
 		return e, err
@@ -129,8 +125,8 @@ func (j *Judge) weigh(gallery *Gallery, samples []face.Sample) (Evidence, error)
 		c := candidates[i]
 		matches[i] = Match{
 			Person: c.ID, Name: c.Name,
-			Votes: tally.Votes, Error: tally.Error, Similarity: similarity(span, c.profile.subspace),
-			share: tally.Share, cosine: c.cosine, agreement: c.profile.agreement,
+			Votes: tally.Votes, Error: tally.Error, Similarity: c.profile.similarity(span, e.size),
+			share: tally.Share, cosine: c.cosine, fit: fit(tally.Error, c.profile.agreement, agreement),
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.score(e.method), a.score(e.method)) })

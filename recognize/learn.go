@@ -14,19 +14,6 @@ import (
 	"facelive/recognize/pml"
 )
 
-// Photo is the image set made from one enrolled picture: the face as it is, its
-// mirror image, and then any number of degraded copies.
-type Photo []face.Vector
-
-// sharp is how many of a photo's vectors are not degraded.
-const sharp = 2
-
-// Mean returns the direction of the photo's undegraded vectors.
-func (p Photo) Mean() face.Vector {
-	mean, _ := face.Mean(evenly(p[:min(sharp, len(p))]))
-	return mean
-}
-
 func evenly(vectors []face.Vector) []face.Sample {
 	samples := make([]face.Sample, len(vectors))
 	for i, v := range vectors {

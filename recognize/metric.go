@@ -81,7 +81,7 @@ func trainMetric(people [][]Photo, lambda float64) (pml.Metric, error) {
 	var labels []int
 	for label, photos := range people {
 		for _, photo := range photos {
-			for _, vectors := range []Photo{photo[:min(sharp, len(photo))], photo.degraded()} {
+			for _, vectors := range []Photo{photo.undegraded(), photo.degraded()} {
 				var reduced mat.Dense
 				reduced.Mul(basis.T(), columns(vectors))
 				set, err := grassmann.Span(&reduced, 2)
@@ -138,14 +138,6 @@ func mappedSpan(vectors []face.Vector, metric pml.Metric) (grassmann.Subspace, e
 		return span, err
 	}
 	return metric.Map(span)
-}
-
-// degraded returns the degraded copies, or the photo itself if it has none.
-func (p Photo) degraded() Photo {
-	if len(p) <= sharp {
-		return p
-	}
-	return p[sharp:]
 }
 
 func columns(vectors []face.Vector) mat.Matrix {

@@ -9,40 +9,39 @@ import (
 	"facelive/recognize/grassmann"
 )
 
-// Profile is what recognises one person: their ADNT model and their subspace
+// Profile is what recognises one person: their ADNT model and their subspaces
 // under the PML metric. It is immutable, and valid with the [Shared] that made it.
 type Profile struct {
-	agreement float64
+	agreement float64 // among their vectors
 	model     *adnt.Model
-	subspace  grassmann.Subspace
+	// near spans the photos as they are, and far their degraded copies too.
+	near, far grassmann.Subspace
 }
-
-// mostVectors bounds the cost of a person with hundreds of photos.
-const mostVectors = 256
 
 // Fit makes a person's profile from their photos. Nobody else's is disturbed.
 func (s *Shared) Fit(photos []Photo) (*Profile, error) {
-	all := slices.Concat(photos...)
-	if len(all) == 0 {
+	const mostPhotos = 32 // bounds the cost of a person with hundreds
+	var near, far []face.Vector
+	for i := 0; i < len(photos); i += 1 + (len(photos)-1)/mostPhotos {
+		near, far = append(near, photos[i].undegraded()...), append(far, photos[i]...)
+	}
+	if len(far) == 0 {
 		return nil, errors.New("there is no face to learn from")
 	}
-	model, err := s.template.FineTune(plainly(all), adnt.Compact(s.template.Inputs()))
-	if err != nil {
-		return nil, err
-	}
-	spread := all
-	if len(all) > mostVectors {
-		spread = make([]face.Vector, mostVectors)
-		for i := range spread {
-			spread[i] = all[i*len(all)/mostVectors]
-		}
-	}
-	subspace, err := mappedSpan(spread, s.metric)
-	if err != nil {
-		return nil, err
-	}
-	_, agreement := face.Mean(evenly(all))
-	return &Profile{agreement, model, subspace}, nil
+	p := &Profile{}
+	_, p.agreement = face.Mean(evenly(far))
+	var errModel, errNear, errFar error
+	p.model, errModel = s.template.FineTune(plainly(far), adnt.Compact(s.template.Inputs()))
+	p.near, errNear = mappedSpan(near, s.metric)
+	p.far, errFar = mappedSpan(far, s.metric)
+	return p, errors.Join(errModel, errNear, errFar)
+}
+
+// similarity matches a set with the side of the person that suits its faces' width.
+func (p *Profile) similarity(set grassmann.Subspace, width float64) float64 {
+	const small, large = 22, 60
+	near := min(max((width-small)/(large-small), 0), 1)
+	return near*similarity(set, p.near) + (1-near)*similarity(set, p.far)
 }
 
 // Centre returns the mean vector of one or more photos, by which a gallery
@@ -55,12 +54,12 @@ func Centre(photos []Photo) face.Vector {
 type storedProfile struct {
 	Agreement float64
 	Model     *adnt.Model
-	Subspace  grassmann.Subspace
+	Near, Far grassmann.Subspace
 }
 
 // MarshalBinary implements [encoding.BinaryMarshaler].
 func (p *Profile) MarshalBinary() ([]byte, error) {
-	return encode(storedProfile{p.agreement, p.model, p.subspace})
+	return encode(storedProfile{p.agreement, p.model, p.near, p.far})
 }
 
 // UnmarshalBinary implements [encoding.BinaryUnmarshaler].
@@ -69,10 +68,11 @@ func (p *Profile) UnmarshalBinary(data []byte) error {
 	if err := decode(data, &s); err != nil {
 		return err
 	}
-	if s.Model == nil || s.Subspace.Basis == nil ||
-		s.Subspace.Basis.RawMatrix().Rows != s.Model.Inputs() || len(s.Subspace.Weights) != s.Subspace.Rank() {
-		return errDamaged
+	for _, span := range []grassmann.Subspace{s.Near, s.Far} {
+		if s.Model == nil || span.Basis == nil || span.Basis.RawMatrix().Rows != s.Model.Inputs() || len(span.Weights) != span.Rank() {
+			return errDamaged
+		}
 	}
-	*p = Profile{s.Agreement, s.Model, s.Subspace}
+	*p = Profile{s.Agreement, s.Model, s.Near, s.Far}
 	return nil
 }

@@ -6,14 +6,30 @@ import (
 	"slices"
 )
 
+// Strictness says how rare a wrong name must be, at the price of fewer names.
+type Strictness string
+
+// The levels of strictness. docs/results.md gives their measured rates.
+const (
+	Low    Strictness = "low"
+	Normal Strictness = "normal"
+	High   Strictness = "high"
+)
+
+// Calibration is a fitted rule for each level of strictness.
+type Calibration struct {
+	Weights map[string]float64     `json:"weights"`
+	Bars    map[Strictness]float64 `json:"bars"`
+}
+
 // Rule turns evidence into a confidence, and says how much of it earns a name.
 // It is a logistic model, fitted for one model pack and one method.
 type Rule struct {
-	Method Method `json:"method"`
+	Method Method
 	// Weights go with [Evidence.Features].
-	Weights map[string]float64 `json:"weights"`
+	Weights map[string]float64
 	// Bar is the log-odds at which a name is given.
-	Bar float64 `json:"bar"`
+	Bar float64
 }
 
 // LogOdds returns the log-odds that the best match is right, given its features.
@@ -26,4 +42,13 @@ func (r Rule) LogOdds(features map[string]float64) float64 {
 		sum += r.Weights[name] * features[name]
 	}
 	return sum
+}
+
+// slack is how far below the bar a name is kept once given, so that a label near
+// the bar does not flicker.
+const slack = 1.0
+
+// Names reports whether these log-odds earn a name, or keep one that is held.
+func (r Rule) Names(logOdds float64, held bool) bool {
+	return logOdds >= r.Bar || held && logOdds >= r.Bar-slack
 }

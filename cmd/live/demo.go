@@ -12,9 +12,7 @@ import (
 	"facelive/assets"
 	"facelive/internal/demo"
 	"facelive/internal/enroll"
-	"facelive/internal/overlay"
 	"facelive/internal/store"
-	"facelive/recognize"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -51,7 +49,9 @@ func (a *app) demo(ctx context.Context, output string) error {
 		return err
 	}
 	fmt.Fprintln(a.out, "\nWatching a clip of her and a stranger.")
-	if err := a.process(ctx, library, []string{clip}, processFlags{output: output, method: recognize.Fused, blur: overlay.BlurNone}); err != nil {
+	flags := defaultProcessFlags
+	flags.output = output
+	if err := a.process(ctx, library, []string{clip}, flags); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.out, `

@@ -6,7 +6,18 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"facelive/internal/overlay"
+	"facelive/recognize"
 )
+
+func addStrictnessFlag(flags *pflag.FlagSet, s *recognize.Strictness) {
+	flags.Var(choice(s, recognize.Low, recognize.Normal, recognize.High), "strictness", "how sure to be before naming: higher gives fewer names, and fewer wrong ones")
+}
+
+func addBlurFlag(flags *pflag.FlagSet, b *overlay.Blur) {
+	flags.Var(choice(b, overlay.BlurNone, overlay.BlurStrangers, overlay.BlurAll), "blur", "whose faces to hide in every output")
+}
 
 // choice is a flag that takes one of a few words, in any letter case.
 func choice[T ~string](value *T, allowed ...T) pflag.Value { return choiceFlag[T]{value, allowed} }

@@ -26,12 +26,15 @@ type processFlags struct {
 	json, boxes bool
 	output      string
 	method      recognize.Method
+	strictness  recognize.Strictness
 	blur        overlay.Blur
 	minFace     uint
 }
 
+var defaultProcessFlags = processFlags{method: recognize.Fused, strictness: recognize.Normal, blur: overlay.BlurNone}
+
 func (a *app) processCommand() *cobra.Command {
-	f := processFlags{method: recognize.Fused, blur: overlay.BlurNone}
+	f := defaultProcessFlags
 	command := &cobra.Command{
 		Use:     "process VIDEO...",
 		Short:   "Say who appears in videos or photos, and when",
@@ -55,7 +58,8 @@ func (a *app) processCommand() *cobra.Command {
 	flags.BoolVar(&f.boxes, "boxes", false, "with --json, add each track's boxes")
 	flags.StringVarP(&f.output, "output", "o", "", "write the video with its names drawn in to `FILE.mp4` (for a photo, FILE.jpg)")
 	flags.Var(choice(&f.method, recognize.Fused, recognize.ADNT, recognize.PML, recognize.Mean), "method", "which evidence names a track")
-	flags.Var(choice(&f.blur, overlay.BlurNone, overlay.BlurStrangers, overlay.BlurAll), "blur", "whose faces to hide in the output")
+	addStrictnessFlag(flags, &f.strictness)
+	addBlurFlag(flags, &f.blur)
 	flags.UintVar(&f.minFace, "min-face", 0, "ignore faces narrower than this many `pixels`")
 	return command
 }
@@ -94,7 +98,7 @@ func (a *app) process(ctx context.Context, library *gallery.Library, paths []str
 	options := pipeline.Options{KeepPath: f.boxes, EveryFrame: f.blur != overlay.BlurNone}
 	options.Limits.MinFace = float64(f.minFace)
 	var err, failed error
-	if options.Rule, err = library.Pack.Rule(f.method); err != nil {
+	if options.Rule, err = library.Pack.Rule(f.method, f.strictness); err != nil {
 		return err
 	}
 	for _, path := range paths {

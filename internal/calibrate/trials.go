@@ -73,7 +73,11 @@ func Trials(ctx context.Context, people []Person, visits []Visit, progress func(
 			continue
 		}
 		for _, size := range []int{3, 12, len(all)} {
-			for group := range slices.Chunk(all, size) {
+			const mostGroups = 4
+			for group := range slices.Chunk(all[:min(len(all), mostGroups*size)], size) {
+				if 2*len(group) < size {
+					continue
+				}
 				settings = append(settings, setting{fold, group}, setting{fold, onePhoto(group, random)})
 			}
 		}

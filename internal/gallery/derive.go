@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -61,9 +62,16 @@ func (l *Library) describe(id string) error {
 	return l.Store.SetVectors(id, l.Pack.Name(), vectors)
 }
 
-// photos returns the photos that stand for a person.
+// photos returns the photos that stand for a person: all but the strays.
 func (l *Library) photos(person string) ([]recognize.Photo, error) {
-	return l.Store.Vectors(person, l.Pack.Name())
+	photos, err := l.Store.Vectors(person, l.Pack.Name())
+	if err != nil {
+		return nil, err
+	}
+	for _, i := range slices.Backward(recognize.Strays(photos, l.Pack.Thresholds().Unlike)) {
+		photos = slices.Delete(photos, i, i+1)
+	}
+	return photos, nil
 }
 
 // train learns the shared models if they are missing or the gallery has doubled

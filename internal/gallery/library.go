@@ -83,10 +83,14 @@ func (l *Library) Refresh(ctx context.Context, progress Progress) error {
 	if l.shared == nil {
 		people = nil
 	}
+	refusals, err := l.Store.Refusals(l.Pack.Name())
+	if err != nil {
+		return err
+	}
 	shared, version := l.shared, l.version
 	l.snapshot.Store(recognize.NewGallery(people, shared, func(id string) (*recognize.Profile, error) {
 		return l.profile(id, shared, version)
-	}))
+	}).Refusing(refusals))
 	l.revision = state.Revision
 	return nil
 }

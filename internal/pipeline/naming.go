@@ -40,7 +40,7 @@ func (p *Pipeline) name(at time.Duration) error {
 		if verdict.Name != before.Name {
 			s.labels = append(s.labels, Label{at, verdict.Name})
 		}
-		if verdict.Status != before.Status || verdict.Person != before.Person || verdict.Name != before.Name {
+		if verdict.Status != before.Status || verdict.Person != before.Person || verdict.Name != before.Name || verdict.Dismissed != before.Dismissed {
 			p.listen(Event{Changed, s.snapshot()})
 		}
 	}

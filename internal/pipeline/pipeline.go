@@ -79,6 +79,11 @@ func (p *Pipeline) Feed(f *capture.Frame) error {
 	if !p.pace.Take(f.Time) && !p.options.EveryFrame {
 		return nil
 	}
+	return p.Look(f)
+}
+
+// Look is like [Pipeline.Feed], but never passes the frame over.
+func (p *Pipeline) Look(f *capture.Frame) error {
 	found, err := p.scanner.Find(f, p.tracker.Expected(f.Time))
 	if err != nil {
 		return err
@@ -189,6 +194,16 @@ func (p *Pipeline) end(tracks []*track.Track) {
 
 // Flush ends every track, as at the end of a file.
 func (p *Pipeline) Flush() { p.end(p.tracker.Flush()) }
+
+// Track returns the living track with an id.
+func (p *Pipeline) Track(id int) (Track, bool) {
+	for _, s := range p.living {
+		if s.id == id && id != 0 {
+			return s.snapshot(), true
+		}
+	}
+	return Track{}, false
+}
 
 // Faces returns what to show at a time, which may lie a little after the last frame fed.
 func (p *Pipeline) Faces(at time.Duration) []Face {

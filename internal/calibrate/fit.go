@@ -1,0 +1,149 @@
+package calibrate
+
+import (
+	"errors"
+	"maps"
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"facelive/recognize"
+)
+
+// Levels are the strictnesses, from the most lenient.
+var Levels = []recognize.Strictness{recognize.Low, recognize.Normal, recognize.High}
+
+// allowed is the share of visits that may ever show a wrong name, even for a
+// moment, with more than a household enrolled.
+var allowed = map[recognize.Strictness]float64{recognize.Low: 0.015, recognize.Normal: 0.005, recognize.High: 0.001}
+
+const household = 12
+
+// Rates is how a rule did on people whom its weights were not fitted to.
+type Rates struct {
+	Method     recognize.Method     `json:"method"`
+	Strictness recognize.Strictness `json:"strictness"`
+	Gallery    string               `json:"gallery"` // its size
+	Visits     int                  `json:"visits"`
+	Named      float64              `json:"named_pct"` // of enrolled people's visits
+	Wrong      float64              `json:"wrong_pct"` // of all visits
+}
+
+// Fit returns a method's calibration. The weights are fitted on all trials. The
+// bars and the rates come from judging each fold with weights fitted on the other.
+func Fit(all []Trial, method recognize.Method) (recognize.Calibration, []Rates, error) {
+	trials := where(all, func(t Trial) bool { return t.Method == method })
+	c := recognize.Calibration{Bars: map[recognize.Strictness]float64{}}
+	var heldOut [2]map[string]float64
+	var err error
+	if c.Weights, err = regress(trials); err != nil {
+		return c, nil, err
+	}
+	for fold := range heldOut {
+		if heldOut[fold], err = regress(where(trials, func(t Trial) bool { return t.Fold != fold })); err != nil {
+			return c, nil, err
+		}
+	}
+	large := where(trials, func(t Trial) bool { return t.People > household })
+	if len(large) == 0 {
+		large = trials
+	}
+	var rates []Rates
+	for _, level := range Levels {
+		// A name is never given on less than even odds.
+		steps := sort.Search(400, func(i int) bool { return measure(large, heldOut, float64(i)/20).Wrong <= 100*allowed[level] })
+		c.Bars[level] = float64(steps) / 20
+		for _, size := range []struct {
+			label     string
+			low, high int
+		}{{"1-12", 1, household}, {"13-100", household + 1, 100}, {"over 100", 101, math.MaxInt}} {
+			r := measure(where(trials, func(t Trial) bool { return t.People >= size.low && t.People <= size.high }), heldOut, c.Bars[level])
+			if r.Method, r.Strictness, r.Gallery = method, level, size.label; r.Visits > 0 {
+				rates = append(rates, r)
+			}
+		}
+	}
+	return c, rates, nil
+}
+
+func where(trials []Trial, keep func(Trial) bool) []Trial {
+	return slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return !keep(t) })
+}
+
+// measure plays each trial as it would go live, with its fold's weights.
+func measure(trials []Trial, weights [2]map[string]float64, bar float64) Rates {
+	var enrolled, named, wrong float64
+	for _, t := range trials {
+		rule := recognize.Rule{Weights: weights[t.Fold], Bar: bar}
+		shown, right, misnamed := "", false, false
+		for _, s := range t.Steps {
+			holds := s.Best == shown
+			shown, right = "", false
+			if rule.Names(rule.LogOdds(s.Features), holds) {
+				shown, right, misnamed = s.Best, s.Right, misnamed || !s.Right
+			}
+		}
+		enrolled, named, wrong = enrolled+one(t.Enrolled), named+one(right), wrong+one(misnamed)
+	}
+	return Rates{Visits: len(trials), Named: 100 * named / max(enrolled, 1), Wrong: 100 * wrong / max(float64(len(trials)), 1)}
+}
+
+func one(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// regress fits a logistic model by Newton's method. Each visit counts once,
+// however many samples it has.
+func regress(trials []Trial) (map[string]float64, error) {
+	var names []string
+	var rows [][]float64
+	var right, counts []float64
+	for _, t := range trials {
+		for _, s := range t.Steps {
+			if names == nil {
+				names = slices.Sorted(maps.Keys(s.Features))
+			}
+			row := make([]float64, len(names))
+			for i, name := range names {
+				row[i] = s.Features[name]
+			}
+			rows, right, counts = append(rows, row), append(right, one(s.Right)), append(counts, 1/float64(len(t.Steps)))
+		}
+	}
+	if !slices.Contains(right, 0) || !slices.Contains(right, 1) {
+		return nil, errors.New("calibration needs visits by at least two enrolled people, and by strangers")
+	}
+	const ridge, rounds = 1e-3, 40 // the ridge keeps weights finite when the classes do not overlap
+	n := len(names)
+	weights := mat.NewVecDense(n, nil)
+	for range rounds {
+		gradient, hessian := mat.NewVecDense(n, nil), mat.NewSymDense(n, nil)
+		gradient.ScaleVec(ridge, weights)
+		for i := range n {
+			hessian.SetSym(i, i, ridge)
+		}
+		for k, row := range rows {
+			p, x := 1/(1+math.Exp(-floats.Dot(row, weights.RawVector().Data))), mat.NewVecDense(n, row)
+			gradient.AddScaledVec(gradient, counts[k]*(p-right[k]), x)
+			hessian.SymRankOne(hessian, counts[k]*p*(1-p), x)
+		}
+		var step mat.VecDense
+		if err := step.SolveVec(hessian, gradient); err != nil {
+			return nil, err
+		}
+		if weights.SubVec(weights, &step); step.Norm(2) < 1e-6 {
+			break
+		}
+	}
+	fitted := map[string]float64{}
+	for i, name := range names {
+		fitted[name] = math.Round(1000*weights.AtVec(i)) / 1000
+	}
+	return fitted, nil
+}
