@@ -18,6 +18,7 @@ type Video struct {
 	stream   *C.AVStream
 	decoder  *decoder
 	clock    clock
+	backlog  backlog
 	interval time.Duration
 	live     bool
 	damaged  bool
@@ -60,8 +61,10 @@ func newVideo(ctx context.Context, in *input, live bool) (*Video, error) {
 }
 
 func (v *Video) start() error {
-	if err := v.in.probe(); err != nil {
-		return err
+	if !v.live || !v.in.described() {
+		if err := v.in.probe(); err != nil {
+			return err
+		}
 	}
 	if v.stream = v.in.choose(C.AVMEDIA_TYPE_VIDEO); v.stream == nil || !isMoving(v.stream) {
 		return errors.New("there is no video in the file")
@@ -117,6 +120,7 @@ func (v *Video) feed() error {
 		C.avcodec_send_packet(v.decoder.context, nil)
 	case err != nil && v.live:
 		return err
+	case err == nil && v.late():
 	case err != nil, C.avcodec_send_packet(v.decoder.context, v.in.packet) < 0:
 		v.fail()
 	case v.in.packet.flags&C.AV_PKT_FLAG_CORRUPT != 0:

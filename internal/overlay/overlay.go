@@ -67,7 +67,7 @@ func Draw(f *capture.Frame, faces []pipeline.Face, blur Blur, width, height int)
 	}
 	size := max(min(view.Width, view.Height)/40, 13)
 	for i, shown := range faces {
-		if shown.Track != 0 && !shown.Hidden {
+		if shown.Track != 0 && !shown.Hidden && !shown.Verdict.Dismissed {
 			mark(view.Frame, boxes[i].Grow(1.1).Rect(), label(shown), size, colours[shown.Verdict.Status])
 		}
 	}
@@ -81,6 +81,8 @@ func label(shown pipeline.Face) string {
 		return string(name[:longest-1]) + "…"
 	case shown.Verdict.Status == recognize.Unknown:
 		return "unknown"
+	case shown.Verdict.Status == recognize.Undecided:
+		return string(shown.Flaw)
 	default:
 		return string(name)
 	}

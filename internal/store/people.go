@@ -116,8 +116,14 @@ func (s *Store) Merge(from, into string) error {
 		if err := changedOne(tx.Exec("UPDATE people SET edition = edition + 1 WHERE id = ?", into)); err != nil {
 			return err
 		}
-		if _, err := tx.Exec("UPDATE photos SET person = ? WHERE person = ?", into, from); err != nil {
+		// Either may have been refused for being the other, so neither's refusals hold.
+		if _, err := tx.Exec("DELETE FROM refusals WHERE person IN (?, ?)", from, into); err != nil {
 			return err
+		}
+		for _, table := range []string{"photos", "sightings"} {
+			if _, err := tx.Exec("UPDATE "+table+" SET person = ? WHERE person = ?", into, from); err != nil {
+				return err
+			}
 		}
 		return changedOne(tx.Exec("DELETE FROM people WHERE id = ?", from))
 	})

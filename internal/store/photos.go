@@ -55,6 +55,23 @@ func (s *Store) Photo(id string) (Photo, error) {
 	return p, err
 }
 
+// PhotoIDs returns the ids of a person's photos, oldest first.
+func (s *Store) PhotoIDs(person string) ([]string, error) {
+	ids := []string{}
+	err := s.db.Select(&ids, "SELECT id FROM photos WHERE person = ? ORDER BY rowid", person)
+	return ids, err
+}
+
+// MovePhoto gives a photo to another person.
+func (s *Store) MovePhoto(id, person string) error {
+	return changedOne(s.db.Exec("UPDATE photos SET person = ?1 WHERE id = ?2 AND EXISTS (SELECT 1 FROM people WHERE id = ?1)", person, id))
+}
+
+// ErasePhoto removes a photo, and all that was made from it, from the files.
+func (s *Store) ErasePhoto(id string) error {
+	return s.erase(func(tx *sqlx.Tx) error { return changedOne(tx.Exec("DELETE FROM photos WHERE id = ?", id)) })
+}
+
 // HasPhoto reports whether a person was enrolled from a file with this digest.
 func (s *Store) HasPhoto(person, digest string) (bool, error) {
 	var has bool

@@ -76,3 +76,41 @@ END;
 CREATE TRIGGER person_changed AFTER UPDATE ON people BEGIN
   UPDATE state SET revision = revision + 1;
 END;
+
+CREATE TABLE sightings (
+  id         TEXT PRIMARY KEY,
+  visit      TEXT NOT NULL,
+  camera     TEXT NOT NULL,
+  began      INTEGER NOT NULL,
+  ended      INTEGER NOT NULL,
+  status     TEXT NOT NULL,
+  person     TEXT REFERENCES people ON DELETE CASCADE,
+  confidence REAL NOT NULL,
+  flaw       TEXT NOT NULL,
+  evidence   TEXT NOT NULL, -- JSON; it holds people's ids, and never their names
+  review     TEXT NOT NULL DEFAULT '',
+  pack       TEXT NOT NULL,
+  mean       BLOB NOT NULL
+);
+CREATE INDEX sightings_by_time ON sightings (began);
+CREATE INDEX sightings_by_person ON sightings (person, began);
+CREATE INDEX sightings_by_visit ON sightings (visit);
+
+CREATE TABLE sighting_crops (
+  sighting  TEXT NOT NULL REFERENCES sightings ON DELETE CASCADE,
+  rank      INTEGER NOT NULL, -- 0 is the best
+  detection TEXT NOT NULL,
+  crop      BLOB NOT NULL,
+  PRIMARY KEY (sighting, rank)
+);
+
+-- Faces that a user has said are not a person, or, with no person, not anybody.
+-- They outlast their sightings.
+CREATE TABLE refusals (
+  sighting TEXT NOT NULL,
+  person   TEXT REFERENCES people ON DELETE CASCADE,
+  pack     TEXT NOT NULL,
+  mean     BLOB NOT NULL
+);
+
+CREATE TABLE paused_cameras (name TEXT PRIMARY KEY);

@@ -1,0 +1,168 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"facelive/detect"
+	"facelive/face"
+)
+
+// Camera is described in [Sample].
+type Camera struct {
+	Name    string
+	Source  string
+	Loop    bool
+	MinFace uint16 `yaml:"min_face"`
+	Watch   Area
+	Ignore  []Area
+	Paused  bool
+}
+
+// Area is left, top, width and height, as fractions of the picture.
+type Area []float64
+
+// Kind is what sort of source a camera has.
+type Kind string
+
+// The kinds of source.
+const (
+	Webcam  Kind = "webcam"
+	Network Kind = "network"
+	File    Kind = "file"
+	Sender  Kind = "sender"
+)
+
+// Whip is the source of a camera that waits for a sender.
+const Whip = "whip"
+
+var (
+	webcamSource = regexp.MustCompile(`^(?:/dev/video)?(\d{1,3})$`)
+	cameraName   = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN _.-]{0,63}$`)
+)
+
+// Kind tells the kind from the source.
+func (c Camera) Kind() Kind {
+	switch {
+	case webcamSource.MatchString(c.Source):
+		return Webcam
+	case strings.Contains(c.Source, "://"):
+		return Network
+	case strings.EqualFold(c.Source, Whip):
+		return Sender
+	}
+	return File
+}
+
+// WebcamNumber is meaningful only for a webcam.
+func (c Camera) WebcamNumber() int {
+	n, _ := strconv.Atoi(strings.TrimPrefix(c.Source, "/dev/video"))
+	return n
+}
+
+// Limits returns which faces the camera wants.
+func (c Camera) Limits() detect.Limits {
+	limits := detect.Limits{MinFace: float64(c.MinFace)}
+	if c.Watch != nil {
+		limits.Watch = c.Watch.box()
+	}
+	for _, area := range c.Ignore {
+		limits.Ignore = append(limits.Ignore, area.box())
+	}
+	return limits
+}
+
+func (a Area) box() face.Box { return face.Box{X: a[0], Y: a[1], W: a[2], H: a[3]} }
+
+func (a Area) valid() bool {
+	const rounding = 1.001
+	return len(a) == 4 && a[0] >= 0 && a[1] >= 0 && a[2] > 0 && a[3] > 0 && a[0]+a[2] <= rounding && a[1]+a[3] <= rounding
+}
+
+// ParseCamera reads [NAME=]SOURCE. An equals sign in an address, or in the name of
+// a file that exists, is part of it.
+func ParseCamera(argument string) Camera {
+	name, source, named := strings.Cut(argument, "=")
+	if _, err := os.Stat(argument); err == nil || !named || strings.ContainsAny(name, ":/@") {
+		return Camera{Source: argument}
+	}
+	return Camera{Name: name, Source: source}
+}
+
+// CameraName returns a name in composed form, or says why it cannot be one.
+func CameraName(name string) (string, error) {
+	if name = norm.NFC.String(name); !cameraName.MatchString(name) {
+		return "", errors.New("a camera's name is up to 64 letters, digits, spaces, dots, dashes and underscores, and starts with a letter or a digit")
+	}
+	return name, nil
+}
+
+func checkCameras(cameras []Camera) error {
+	const most = 256
+	if len(cameras) > most {
+		return fmt.Errorf("there are %d cameras, and the limit is %d", len(cameras), most)
+	}
+	for i := range cameras {
+		if err := cameras[i].check(); err != nil {
+			return fmt.Errorf("camera %d: %w", i+1, err)
+		}
+	}
+	for i := range cameras {
+		c := &cameras[i]
+		taken := func(name string) bool {
+			return slices.ContainsFunc(cameras[:i], func(o Camera) bool { return o.Name == name }) ||
+				slices.ContainsFunc(cameras[i+1:], func(o Camera) bool { return o.Name == name })
+		}
+		if c.Name != "" && taken(c.Name) {
+			return fmt.Errorf("two cameras are called %q", c.Name)
+		}
+		for n, base := 1, c.defaultName(); c.Name == ""; n++ {
+			if name := strings.TrimSuffix(fmt.Sprintf("%s-%d", base, n), "-1"); !taken(name) {
+				c.Name = name
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Camera) check() (err error) {
+	if c.Name != "" {
+		if c.Name, err = CameraName(c.Name); err != nil {
+			return err
+		}
+	}
+	c.Source = strings.TrimSpace(c.Source)
+	scheme, _, _ := strings.Cut(strings.ToLower(c.Source), "://")
+	switch {
+	case c.Source == "":
+		return errors.New("it has no source")
+	case c.Kind() == Network && !slices.Contains([]string{"rtsp", "rtsps", "http", "https"}, scheme):
+		return errors.New("an address must start with rtsp://, rtsps://, http:// or https://")
+	case c.Watch != nil && !c.Watch.valid(), slices.ContainsFunc(c.Ignore, func(a Area) bool { return !a.valid() }):
+		return errors.New("an area is [left, top, width, height], in fractions from 0 to 1, and lies inside the picture")
+	}
+	return nil
+}
+
+// defaultName takes nothing from an address, not even from a mistyped one.
+func (c Camera) defaultName() string {
+	switch c.Kind() {
+	case Webcam:
+		return "webcam"
+	case File:
+		_, missing := os.Stat(c.Source)
+		base := filepath.Base(c.Source)
+		if name, err := CameraName(strings.TrimSuffix(base, filepath.Ext(base))); missing == nil && err == nil {
+			return name
+		}
+	}
+	return "camera"
+}

@@ -1,0 +1,62 @@
+# Settings for `facelive run --config FILE`. Every setting is shown with its
+# default, and any may be left out. Flags override this file.
+
+# Where the web app listens. On any address but loopback it needs a token.
+listen: 127.0.0.1:8420
+
+# How sure to be before naming: low, normal or high. Higher gives fewer names,
+# and fewer wrong ones.
+strictness: normal
+
+# Whose faces to hide in streams, snapshots and stored sightings: none,
+# strangers or all. While somebody watches, it costs a look at every frame.
+blur: none
+
+# With no cameras, webcam 0 is used if there is one.
+cameras:
+#  - name: door
+#    # A webcam's number; an rtsp, rtsps, http or https address; a video file,
+#    # from this file's folder; or whip, to wait for a sender at /whip/door.
+#    source: rtsp://user:password@192.0.2.10/stream
+#    # Play a file again when it ends.
+#    loop: false
+#    # Ignore faces narrower than this many pixels. 0 means 16, or more above
+#    # 1080p. Doubling it makes the search for new faces about four times cheaper.
+#    min_face: 0
+#    # Areas are [left, top, width, height], as fractions of the picture. A face
+#    # is in an area when its centre is.
+#    watch: [0, 0, 1, 1]
+#    ignore:
+#      - [0.7, 0.1, 0.25, 0.3] # a television
+#    # Start with the camera closed. The switch in the web app is remembered too.
+#    paused: false
+
+stream:
+  # Viewers get a picture of at most this height. Encoding costs by the pixel.
+  max_height: 720
+  # Across all cameras. Further viewers are refused.
+  max_viewers: 32
+  # The one UDP port for WebRTC. 0 means the same number as the web app's port.
+  ice_port: 0
+  # An IP address from which that port is forwarded to this machine, by a router
+  # or a container's host. No STUN server is ever asked.
+  public_address: ""
+
+access:
+  # Host names under which a reverse proxy, or your own DNS, serves facelive.
+  # This or base_path turns the token on.
+  hosts: []
+  # The path under which a reverse proxy serves it, such as /faces.
+  base_path: ""
+  # Sites whose pages may play /whep/CAMERA, such as https://home.example.
+  embed_origins: []
+  # Serve HTTPS, which a phone needs to share its camera: auto, to make a
+  # certificate, or the path of one in PEM form.
+  tls: ""
+  # That certificate's key, if it is in another file.
+  tls_key: ""
+
+# Days for which sightings are kept. 0 stores none.
+keep:
+  days: 30
+  stranger_days: 7

@@ -1,0 +1,209 @@
+// Package stream sends a camera's annotated frames to viewers, over WebRTC (WHEP)
+// or as JPEG, and receives a sender's camera over WebRTC (WHIP).
+package stream
+
+import (
+	"log/slog"
+	"sync"
+	"time"
+
+	"facelive/capture"
+)
+
+// Picture is a frame on its way to viewers.
+type Picture struct {
+	*capture.Frame
+	Captured time.Time
+	// Interval is the usual time between the camera's frames.
+	Interval time.Duration
+}
+
+// Unit is one encoded frame. Viewers share it and must not change it.
+type Unit struct {
+	Data     []byte
+	Key      bool // it can be decoded by itself
+	Time     time.Duration
+	Captured time.Time
+}
+
+// Broadcast encodes one camera's pictures once for all its viewers, and only while
+// it has some. It is safe for concurrent use.
+type Broadcast struct {
+	h264, jpeg feed
+}
+
+// NewBroadcast returns a broadcast with no viewers.
+func NewBroadcast(log *slog.Logger) *Broadcast {
+	return &Broadcast{
+		h264: feed{log: log, backlog: 12, newCodec: func() codec { return &h264Codec{} }},
+		jpeg: feed{log: log, backlog: 1, newCodec: func() codec { return &jpegCodec{} }},
+	}
+}
+
+// Viewers returns how many are watching.
+func (b *Broadcast) Viewers() int { return b.h264.count() + b.jpeg.count() }
+
+// Offer hands over a picture and never blocks. A busy encoder gets only the newest.
+func (b *Broadcast) Offer(p Picture) {
+	b.h264.offer(p)
+	b.jpeg.offer(p)
+}
+
+// WatchH264 adds a viewer, whose first unit is a keyframe.
+func (b *Broadcast) WatchH264() *Viewer { return b.h264.join() }
+
+// WatchJPEG adds a viewer of about twelve pictures a second.
+func (b *Broadcast) WatchJPEG() *Viewer { return b.jpeg.join() }
+
+// Close ends every viewer's stream, and waits for the encoders.
+func (b *Broadcast) Close() {
+	b.h264.close()
+	b.jpeg.close()
+}
+
+// Viewer is one reader of a broadcast. One that falls behind loses frames up to
+// the next keyframe, and holds nobody up.
+type Viewer struct {
+	// Units is closed when the viewer or the broadcast is.
+	Units <-chan Unit
+
+	units    chan Unit
+	feed     *feed
+	needsKey bool
+}
+
+// RequestKey asks for a keyframe soon.
+func (v *Viewer) RequestKey() {
+	v.feed.mutex.Lock()
+	defer v.feed.mutex.Unlock()
+	v.feed.keyWanted = true
+}
+
+// Close removes the viewer. A second call is harmless.
+func (v *Viewer) Close() {
+	v.feed.mutex.Lock()
+	defer v.feed.mutex.Unlock()
+	v.feed.leave(v)
+}
+
+// feed is one encoder and its viewers.
+type feed struct {
+	log      *slog.Logger
+	backlog  int // units that a viewer may have waiting
+	newCodec func() codec
+	running  sync.WaitGroup
+
+	mutex     sync.Mutex
+	viewers   map[*Viewer]bool
+	pictures  chan Picture // nil while nobody watches
+	keyWanted bool
+	closed    bool
+}
+
+func (f *feed) count() int {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return len(f.viewers)
+}
+
+func (f *feed) join() *Viewer {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	units := make(chan Unit, f.backlog)
+	v := &Viewer{Units: units, units: units, feed: f, needsKey: true}
+	if f.closed {
+		close(units)
+		return v
+	}
+	if f.pictures == nil {
+		pictures, viewers := make(chan Picture, 1), map[*Viewer]bool{}
+		f.pictures, f.viewers = pictures, viewers
+		f.running.Go(func() { f.encode(pictures, viewers) })
+	}
+	f.viewers[v], f.keyWanted = true, true
+	return v
+}
+
+// leave needs the mutex held.
+func (f *feed) leave(v *Viewer) {
+	if !f.viewers[v] {
+		return
+	}
+	delete(f.viewers, v)
+	close(v.units)
+	if len(f.viewers) == 0 {
+		close(f.pictures)
+		f.pictures = nil
+	}
+}
+
+func (f *feed) close() {
+	f.mutex.Lock()
+	f.closed = true
+	for v := range f.viewers {
+		f.leave(v)
+	}
+	f.mutex.Unlock()
+	f.running.Wait()
+}
+
+func (f *feed) offer(p Picture) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.pictures != nil {
+		Replace(f.pictures, p)
+	}
+}
+
+// Replace puts a value in a channel of capacity one, in place of any that waits
+// there. Only one goroutine at a time may send on that channel.
+func Replace[T any](slot chan T, value T) {
+	select {
+	case <-slot:
+	default:
+	}
+	slot <- value
+}
+
+// keySpacing keeps one lossy viewer from turning everyone's stream into keyframes.
+const keySpacing = 400 * time.Millisecond
+
+func (f *feed) encode(pictures <-chan Picture, viewers map[*Viewer]bool) {
+	c := f.newCodec()
+	defer c.Close()
+	var lastKey, lastComplaint time.Time
+	for p := range pictures {
+		f.mutex.Lock()
+		key := f.keyWanted && time.Since(lastKey) >= keySpacing
+		f.mutex.Unlock()
+		data, isKey, err := c.encode(p, key)
+		if err != nil && time.Since(lastComplaint) > time.Minute {
+			lastComplaint = time.Now()
+			f.log.Error("a frame cannot be encoded", "reason", err)
+		}
+		if len(data) == 0 {
+			continue
+		}
+		if isKey {
+			lastKey = time.Now()
+		}
+		f.deliver(Unit{data, isKey, p.Time, p.Captured}, viewers)
+	}
+}
+
+func (f *feed) deliver(u Unit, viewers map[*Viewer]bool) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.keyWanted = f.keyWanted && (!u.Key || len(viewers) == 0)
+	for v := range viewers {
+		switch {
+		case len(v.units) == cap(v.units):
+			v.needsKey = true // but none is asked for until it reads again
+		case v.needsKey && !u.Key:
+			f.keyWanted = true
+		default:
+			v.needsKey = false
+			v.units <- u
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package stream
+
+import (
+	"strings"
+	"time"
+
+	"github.com/pion/rtcp"
+	"github.com/pion/rtp"
+	"github.com/pion/rtp/codecs"
+	"github.com/pion/webrtc/v3"
+	"github.com/pion/webrtc/v3/pkg/media/samplebuilder"
+
+	"facelive/capture"
+)
+
+// Inlet takes a sender's frames.
+type Inlet interface {
+	// Put never blocks. It reports false when a keyframe is needed.
+	Put(capture.Packet) bool
+}
+
+// Receive answers the offer of a sender to a camera, who replaces any earlier one.
+// It asks for the inlet only when the offer is good.
+func (p *Peers) Receive(offer, camera string, open func() (Inlet, error)) (id, answer string, err error) {
+	engine, err := newCodecs(h264Profile("42e01f"), h264Profile("42001f"), h264Profile("4d001f"), h264Profile("64001f"),
+		webrtc.RTPCodecCapability{MimeType: webrtc.MimeTypeVP8, ClockRate: videoRate})
+	if err != nil {
+		return "", "", err
+	}
+	s, err := p.open(engine, camera)
+	if err != nil {
+		return "", "", err
+	}
+	var inlet Inlet
+	if answer, err = p.answer(s, offer); err == nil {
+		inlet, err = open()
+	}
+	if err != nil {
+		s.end()
+		return "", "", err
+	}
+	p.endWhere(func(other *session) bool { return other != s && other.sendsTo == camera })
+	s.connection.OnTrack(func(track *webrtc.TrackRemote, receiver *webrtc.RTPReceiver) {
+		go func() { // reports are answered only while they are read
+			for _, _, err := receiver.ReadRTCP(); err == nil; _, _, err = receiver.ReadRTCP() {
+			}
+		}()
+		if track.Kind() == webrtc.RTPCodecTypeVideo {
+			receive(s.connection, track, inlet)
+		}
+	})
+	return s.id, answer, nil
+}
+
+func receive(connection *webrtc.PeerConnection, track *webrtc.TrackRemote, inlet Inlet) {
+	codec, depacketiser := capture.H264, rtp.Depacketizer(&codecs.H264Packet{})
+	if strings.EqualFold(track.Codec().MimeType, webrtc.MimeTypeVP8) {
+		codec, depacketiser = capture.VP8, &codecs.VP8Packet{}
+	}
+	const mostPackets = 2048 // must exceed a keyframe's
+	builder := samplebuilder.New(mostPackets, depacketiser, videoRate, samplebuilder.WithMaxTimeDelay(400*time.Millisecond))
+	var asked time.Time
+	for needsKey := true; ; {
+		if needsKey && time.Since(asked) > time.Second {
+			needsKey, asked = false, time.Now()
+			_ = connection.WriteRTCP([]rtcp.Packet{&rtcp.PictureLossIndication{MediaSSRC: uint32(track.SSRC())}}) // asked again if still needed
+		}
+		packet, _, err := track.ReadRTP()
+		if err != nil {
+			return
+		}
+		builder.Push(packet)
+		for sample := builder.Pop(); sample != nil; sample = builder.Pop() {
+			whole := inlet.Put(capture.Packet{Codec: codec, Data: sample.Data})
+			needsKey = needsKey || !whole
+		}
+	}
+}
