@@ -32,6 +32,9 @@ type Subspace struct {
 // Span returns the weighted subspace of at most q leading directions of the
 // columns of x. It has fewer when x has a lower rank.
 func Span(x mat.Matrix, q int) (Subspace, error) {
+	if rows, columns := x.Dims(); rows == 0 || columns == 0 {
+		return Subspace{}, errNoSpan
+	}
 	var gram mat.SymDense
 	gram.SymOuterK(1, x.T())
 	return spanOfGram(x, &gram, q)

@@ -49,7 +49,7 @@ func (w *Window) Remove(id int) {
 // Span returns what the function [Span] gives for the vectors now in the window.
 func (w *Window) Span(q int) (Subspace, error) {
 	n := len(w.vectors)
-	if n == 0 {
+	if n == 0 || len(w.vectors[0]) == 0 {
 		return Subspace{}, errNoSpan
 	}
 	rows := mat.NewDense(n, len(w.vectors[0]), slices.Concat(w.vectors...))

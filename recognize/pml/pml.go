@@ -9,6 +9,8 @@ package pml
 import (
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -25,6 +27,9 @@ type Metric struct {
 func (m Metric) Map(s grassmann.Subspace) (grassmann.Subspace, error) {
 	if m.W == nil {
 		return s, nil
+	}
+	if full, _ := m.W.Dims(); s.Basis == nil || s.Basis.RawMatrix().Rows != full {
+		return grassmann.Subspace{}, fmt.Errorf("pml: the metric maps only subspaces of %d dimensions", full)
 	}
 	var mapped mat.Dense
 	mapped.Mul(s.Factor().T(), m.W)
@@ -106,6 +111,9 @@ func alternate(sets []grassmann.Subspace, o Options, scatters func([]*mat.Dense)
 		spread := between.mean()
 		spread.Scale(o.Alpha, spread)
 		m.Sub(m, spread)
+		if size := inner(m, m); math.IsNaN(size) || math.IsInf(size, 0) {
+			return Result{}, errors.New("pml: a set or alpha is not finite")
+		}
 
 		var goal objective = orthonormal{m}
 		if o.Lambda > 0 {
@@ -128,8 +136,14 @@ func start(sets []grassmann.Subspace, o Options) (*mat.Dense, error) {
 	if len(sets) == 0 {
 		return nil, errors.New("pml: no sets to train on")
 	}
-	if o.Lambda != 0 && !(o.Lambda > 1) {
-		return nil, errors.New("pml: lambda must be above 1, or zero")
+	if slices.ContainsFunc(sets, func(s grassmann.Subspace) bool { return s.Basis == nil }) {
+		return nil, errors.New("pml: a set has no basis")
+	}
+	if o.Lambda != 0 && !(o.Lambda > 1) || math.IsInf(o.Lambda, 0) {
+		return nil, errors.New("pml: lambda must be finite and above 1, or zero")
+	}
+	if o.Rounds < 0 {
+		return nil, errors.New("pml: the number of rounds is negative")
 	}
 	full, _ := sets[0].Basis.Dims()
 	if o.Dim == 0 {
