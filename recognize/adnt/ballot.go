@@ -26,7 +26,11 @@ type Tally struct {
 }
 
 // Add enters a frame, which the ballot keeps and the caller must not change.
+// A frame that has no weight or is not finite has no vote.
 func (b *Ballot) Add(id int, x []float32, weight float64) {
+	if !(weight > 0) || !finite(x...) {
+		return
+	}
 	f := frame{id: id, x: x, weight: weight}
 	for _, m := range b.models {
 		f.errors = append(f.errors, m.Error(x))

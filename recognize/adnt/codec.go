@@ -46,14 +46,15 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 func (m *Model) UnmarshalBinary(data []byte) error {
 	var s stored
 	damaged := errors.New("adnt: the stored model is damaged")
-	if gob.NewDecoder(bytes.NewReader(data)).Decode(&s) != nil || len(s.Layers) == 0 || !(s.Scale > 0) {
+	if gob.NewDecoder(bytes.NewReader(data)).Decode(&s) != nil || len(s.Layers) == 0 || s.Scale <= 0 || !finite(s.Scale) {
 		return damaged
 	}
 	var layers []layer
 	inputs := len(s.Layers[len(s.Layers)-1].Bias) // an autoencoder ends as it starts
 	for _, packed := range s.Layers {
 		outputs := len(packed.Bias)
-		if outputs == 0 || len(packed.Steps) != outputs || len(packed.Weights) != inputs*outputs {
+		if outputs == 0 || len(packed.Steps) != outputs || len(packed.Weights) != inputs*outputs ||
+			!finite(packed.Steps...) || !finite(packed.Bias...) {
 			return damaged
 		}
 		l := layer{newMatrix(outputs, inputs), packed.Bias}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Config is a network's shape and how it is trained.
@@ -42,7 +43,7 @@ func Compact(inputs int) Config {
 }
 
 func (c Config) check(samples [][]float32, inputs int) error {
-	if len(c.Hidden) == 0 || c.Scale <= 0 || c.Batch < 1 || c.Activity <= 0 || c.Activity >= 1 {
+	if len(c.Hidden) == 0 || slices.Min(c.Hidden) < 1 || !(c.Scale > 0) || c.Batch < 1 || !(c.Activity > 0 && c.Activity < 1) {
 		return errors.New("adnt: the configuration needs layers, a scale, a batch size and an activity between 0 and 1")
 	}
 	if len(samples) == 0 || inputs == 0 {
@@ -51,6 +52,9 @@ func (c Config) check(samples [][]float32, inputs int) error {
 	for _, s := range samples {
 		if len(s) != inputs {
 			return fmt.Errorf("adnt: a sample has %d values, not %d", len(s), inputs)
+		}
+		if !finite(s...) {
+			return errors.New("adnt: a sample is not finite")
 		}
 	}
 	return nil

@@ -1,7 +1,6 @@
 package adnt
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 
@@ -30,10 +29,7 @@ func (m *Model) FineTune(samples [][]float32, c Config) (*Model, error) {
 			addScaled(p, float32(-rate), slopes[i])
 		}
 	}
-	if e := model.Error(samples[0]); math.IsNaN(e) || math.IsInf(e, 0) {
-		return nil, errors.New("adnt: training diverged; lower the rate")
-	}
-	return model, nil
+	return model.unlessDiverged(samples[0])
 }
 
 // backpropagate writes into gradient the derivative of the cost (eq. 9 to 11):

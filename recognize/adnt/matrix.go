@@ -57,6 +57,10 @@ func addRows(sum []float32, f float32, m matrix) {
 	}
 }
 
+func finite(values ...float32) bool {
+	return !slices.ContainsFunc(values, func(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) })
+}
+
 func sigmoid(values []float32) {
 	for i, v := range values {
 		values[i] = float32(1 / (1 + math.Exp(-float64(v))))

@@ -8,6 +8,8 @@
 package adnt
 
 import (
+	"errors"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/blas/blas32"
@@ -35,7 +37,7 @@ func newLayer(inputs, outputs int) layer {
 func (m *Model) Inputs() int { return m.layers[0].weights.Cols }
 
 // Error returns the squared distance between x and its reconstruction (eq. 13).
-// The length of x must be [Model.Inputs].
+// The length of x must be [Model.Inputs]. The error may be infinite, but is never NaN.
 func (m *Model) Error(x []float32) float64 {
 	activations := m.forward(batchOf([][]float32{x}, m.scale))
 	var sum float32
@@ -43,7 +45,18 @@ func (m *Model) Error(x []float32) float64 {
 		d := y/m.scale - x[i]
 		sum += d * d
 	}
+	if !finite(sum) {
+		return math.Inf(1)
+	}
 	return float64(sum)
+}
+
+// unlessDiverged returns a newly trained model, if it can reconstruct one of its samples at all.
+func (m *Model) unlessDiverged(sample []float32) (*Model, error) {
+	if math.IsInf(m.Error(sample), 0) {
+		return nil, errors.New("adnt: training diverged; lower the rate")
+	}
+	return m, nil
 }
 
 // forward returns the input and every layer's output, a row for each sample (eq. 1 and 2).

@@ -31,7 +31,8 @@ func Pretrain(samples [][]float32, c Config) (*Model, error) {
 		data = machine.hidden(data)
 	}
 	slices.Reverse(decoder)
-	return &Model{layers: append(encoder, decoder...), scale: float32(c.Scale), linear: c.Linear}, nil
+	template := &Model{layers: append(encoder, decoder...), scale: float32(c.Scale), linear: c.Linear}
+	return template.unlessDiverged(samples[0])
 }
 
 const rbmBatch = 32
