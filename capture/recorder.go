@@ -59,12 +59,11 @@ func (r *Recorder) Write(f *Frame) error {
 		return err
 	}
 	r.encoder.packet.duration = toTicks(r.interval, videoClock)
-	err = mux(r.format, r.stream, r.encoder.packet, videoClock)
-	if err == nil && r.sound != nil {
-		err = r.sound.writeUntil(f.Time + r.interval)
-	}
-	if err != nil {
+	if err := mux(r.format, r.stream, r.encoder.packet, videoClock); err != nil {
 		return fmt.Errorf("write %s: %w", r.path, err)
+	}
+	if r.sound != nil {
+		r.sound.writeUntil(f.Time + r.interval)
 	}
 	return nil
 }
@@ -123,9 +122,9 @@ func (r *Recorder) Close() error {
 	var err error
 	if r.started {
 		if r.sound != nil {
-			err = r.sound.finish()
+			r.sound.finish()
 		}
-		err = errors.Join(err, avError(C.av_write_trailer(r.format)))
+		err = avError(C.av_write_trailer(r.format))
 	}
 	if r.sound != nil {
 		r.sound.close()

@@ -6,17 +6,21 @@ import "C"
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
 )
 
-// soundtrack carries a file's sound into a recording. AAC is copied as it is;
-// anything else becomes AAC, which is what browsers play in MP4.
+// soundtrack carries a file's sound into a recording. AAC that is fit for MP4 is
+// copied as it is; anything else becomes AAC, which is what browsers play there.
+//
+// Bad sound never fails a recording: whatever does not decode, convert or fit is
+// stepped over. A failing disk shows when the video is written or finished.
 type soundtrack struct {
 	in       *input
 	from, to *C.AVStream
 	format   *C.AVFormatContext
-	origin   time.Duration // the stamp of the first video frame
-	reached  time.Duration
+	clock    clock // the time of in.packet, from the first video frame
+	waiting  bool  // in.packet is read but not yet due
 	lastCopy C.int64_t
 	done     bool
 
@@ -29,27 +33,35 @@ type soundtrack struct {
 
 const sampleRate = 48000
 
-// openSoundtrack adds a stream to format. It returns nil if the video has no sound.
+// openSoundtrack adds a stream to format. It returns nil if the video has no
+// sound that can be used.
 func openSoundtrack(v *Video, format *C.AVFormatContext) (*soundtrack, error) {
 	in, err := openInput(context.Background(), C.GoString(v.in.format.url), 0, fileOptions)
 	if err != nil {
 		return nil, err
 	}
-	s := &soundtrack{in: in, format: format, origin: v.clock.origin, lastCopy: noTime, next: noTime}
+	s := &soundtrack{in: in, format: format, lastCopy: noTime}
+	s.clock = clock{started: true, origin: v.clock.origin, now: math.MinInt64 / 2} // sound may start before the picture
 	if err = in.probe(); err == nil {
 		s.from = in.choose(C.AVMEDIA_TYPE_AUDIO)
 	}
-	if s.from == nil {
+	if s.from == nil || !s.copyable() && s.startConverting() != nil {
 		s.close()
 		return nil, err
 	}
 	s.to = C.avformat_new_stream(format, nil)
-	if s.from.codecpar.codec_id == C.AV_CODEC_ID_AAC {
-		C.avcodec_parameters_copy(s.to.codecpar, s.from.codecpar)
-		s.to.codecpar.codec_tag = 0
-		return s, nil
+	if s.encoder != nil {
+		return s, avError(C.avcodec_parameters_from_context(s.to.codecpar, s.encoder))
 	}
-	return s, s.startConverting()
+	err = avError(C.avcodec_parameters_copy(s.to.codecpar, s.from.codecpar))
+	s.to.codecpar.codec_tag = 0
+	return s, err
+}
+
+// copyable leaves out AAC with a header in every packet, as in MPEG-TS, where the
+// format may change at any time and MP4's cannot.
+func (s *soundtrack) copyable() bool {
+	return s.from.codecpar.codec_id == C.AV_CODEC_ID_AAC && s.from.codecpar.extradata_size > 0
 }
 
 func (s *soundtrack) startConverting() error {
@@ -61,110 +73,119 @@ func (s *soundtrack) startConverting() error {
 	e.sample_fmt, e.sample_rate, e.bit_rate = C.AV_SAMPLE_FMT_FLTP, sampleRate, 160e3
 	e.time_base, e.flags = C.AVRational{num: 1, den: sampleRate}, C.AV_CODEC_FLAG_GLOBAL_HEADER
 	C.av_channel_layout_default(&e.ch_layout, 2)
-	if err := errors.Join(avError(C.avcodec_open2(s.decoder, nil, nil)), avError(C.avcodec_open2(e, nil, nil))); err != nil {
-		return err
-	}
-	return avError(C.avcodec_parameters_from_context(s.to.codecpar, e))
+	return errors.Join(avError(C.avcodec_open2(s.decoder, nil, nil)), avError(C.avcodec_open2(e, nil, nil)))
 }
 
 // writeUntil writes the sound that goes with the video up to a time.
-func (s *soundtrack) writeUntil(end time.Duration) error {
-	for !s.done && s.reached < end {
-		if s.in.read(s.from) != nil {
-			s.done = true
-			break
-		}
-		packet, base := s.in.packet, s.from.time_base
-		if packet.pts != noTime {
-			s.reached = toDuration(packet.pts, base) - s.origin
-		}
-		var err error
+func (s *soundtrack) writeUntil(end time.Duration) {
+	for s.peek() && s.clock.now < end {
+		s.waiting = false
 		switch {
-		case s.reached < 0: // from before the first picture
+		case s.clock.now < 0: // from before the first picture
 		case s.encoder != nil:
-			err = s.convert()
-		case packet.pts != noTime && packet.pts > s.lastCopy:
-			s.lastCopy = packet.pts
-			packet.pts -= toTicks(s.origin, base)
-			packet.dts = packet.pts
-			err = mux(s.format, s.to, packet, base)
-		}
-		if err != nil {
-			return err
+			s.convert()
+		default:
+			s.copy()
 		}
 	}
-	return nil
 }
 
-// convert steps over a packet that does not decode, as the video does.
-func (s *soundtrack) convert() error {
-	C.avcodec_send_packet(s.decoder, s.in.packet)
+// peek reports whether a packet is waiting, and reads one if need be.
+func (s *soundtrack) peek() bool {
+	if s.waiting || s.done {
+		return s.waiting
+	}
+	if s.done = s.in.read(s.from) != nil; s.done {
+		return false
+	}
+	packet, base := s.in.packet, s.from.time_base
+	s.clock.tick(toDuration(packet.pts, base), packet.pts != noTime, toDuration(packet.duration, base))
+	s.waiting = true
+	return true
+}
+
+func (s *soundtrack) copy() {
+	packet, base := s.in.packet, s.from.time_base
+	if stamp := toTicks(s.clock.now, base); stamp > s.lastCopy {
+		packet.pts, packet.dts, s.lastCopy = stamp, stamp, stamp
+		_ = mux(s.format, s.to, packet, base)
+	}
+}
+
+func (s *soundtrack) convert() {
+	C.avcodec_send_packet(s.decoder, s.in.packet) // first, since encoding reuses the packet
+	stamp := toTicks(s.clock.now, s.encoder.time_base)
+	if stamp > s.next+sampleRate/2 { // follow the stamps across a gap, so that the sound keeps in step
+		s.drain()
+	}
 	for C.avcodec_receive_frame(s.decoder, s.decoded) == 0 {
 		if layout := &s.decoded.ch_layout; layout.order == C.AV_CHANNEL_ORDER_UNSPEC {
 			C.av_channel_layout_default(layout, layout.nb_channels)
 		}
-		// Follow the stamps across a gap, so that the sound keeps in step.
-		if stamped := toTicks(s.reached, s.encoder.time_base); s.next == noTime || stamped > s.next+sampleRate/2 {
-			s.next = stamped
-		}
 		if C.swr_is_initialized(s.resampler) == 0 || C.swr_convert_frame(s.resampler, nil, s.decoded) < 0 {
-			if err := s.startResampler(); err != nil {
-				return err
+			s.drain()
+			s.next = max(s.next, stamp)
+			if !s.startResampler() {
+				continue
 			}
 		}
 		// The resampler is the queue from which the encoder gets frames of its own size.
-		for C.swr_get_delay(s.resampler, sampleRate) > C.int64_t(2*s.encoder.frame_size) {
-			if err := s.encodeQueued(); err != nil {
-				return err
-			}
+		for C.swr_get_delay(s.resampler, sampleRate) > C.int64_t(2*s.encoder.frame_size) && s.encodeQueued(s.decoded.extended_data) {
 		}
 	}
-	return nil
 }
 
 // startResampler sets it up for the decoded frame's format, and queues that frame.
-func (s *soundtrack) startResampler() error {
-	out := s.outputFrame()
+func (s *soundtrack) startResampler() bool {
+	out := s.silence()
 	defer C.av_frame_free(&out)
-	return errors.Join(
-		avError(C.swr_config_frame(s.resampler, out, s.decoded)),
-		avError(C.swr_init(s.resampler)),
-		avError(C.swr_convert_frame(s.resampler, nil, s.decoded)))
+	return C.swr_config_frame(s.resampler, out, s.decoded) >= 0 && C.swr_init(s.resampler) >= 0 &&
+		C.swr_convert_frame(s.resampler, nil, s.decoded) >= 0
 }
 
-func (s *soundtrack) outputFrame() *C.AVFrame {
+// drain encodes all that is queued, and stops the resampler.
+func (s *soundtrack) drain() {
+	for C.swr_is_initialized(s.resampler) != 0 && s.encodeQueued(nil) {
+	}
+	C.swr_close(s.resampler)
+}
+
+// silence returns a frame for the encoder. The caller frees it.
+func (s *soundtrack) silence() *C.AVFrame {
 	f := C.av_frame_alloc()
 	f.format, f.sample_rate, f.nb_samples = C.AV_SAMPLE_FMT_FLTP, sampleRate, s.encoder.frame_size
 	C.av_channel_layout_default(&f.ch_layout, 2)
 	C.av_frame_get_buffer(f, 0)
+	C.av_samples_set_silence(f.extended_data, 0, f.nb_samples, 2, C.AV_SAMPLE_FMT_FLTP)
 	return f
 }
 
-func (s *soundtrack) encodeQueued() error {
-	out := s.outputFrame()
+// encodeQueued encodes a frame from the queue, and reports whether there was one.
+// None of the input is read, but nil tells the resampler that no more will come.
+func (s *soundtrack) encodeQueued(input **C.uint8_t) bool {
+	out := s.silence()
 	defer C.av_frame_free(&out)
-	// An input of no samples reads the queue; no input at all would end it.
-	if n := C.swr_convert(s.resampler, out.extended_data, out.nb_samples, s.decoded.extended_data, 0); n != out.nb_samples {
-		return errors.New("the sound cannot be resampled")
+	if C.swr_convert(s.resampler, out.extended_data, out.nb_samples, input, 0) <= 0 {
+		return false
 	}
 	out.pts = s.next
 	s.next += C.int64_t(out.nb_samples)
-	return s.encode(out)
+	s.encode(out)
+	return true
 }
 
-func (s *soundtrack) encode(frame *C.AVFrame) error {
-	err := avError(C.avcodec_send_frame(s.encoder, frame))
-	for err == nil && C.avcodec_receive_packet(s.encoder, s.in.packet) == 0 {
-		err = mux(s.format, s.to, s.in.packet, s.encoder.time_base)
+func (s *soundtrack) encode(frame *C.AVFrame) {
+	C.avcodec_send_frame(s.encoder, frame)
+	for C.avcodec_receive_packet(s.encoder, s.in.packet) == 0 {
+		_ = mux(s.format, s.to, s.in.packet, s.encoder.time_base)
 	}
-	return err
 }
 
-func (s *soundtrack) finish() error {
-	if s.encoder == nil {
-		return nil
+func (s *soundtrack) finish() {
+	if s.encoder != nil {
+		s.drain()
+		s.encode(nil)
 	}
-	return s.encode(nil)
 }
 
 func (s *soundtrack) close() {
