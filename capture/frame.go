@@ -85,7 +85,7 @@ func (f *Frame) BGR() (gocv.Mat, error) {
 // JPEG encodes the frame at a quality from 1 to 100.
 func (f *Frame) JPEG(quality int) ([]byte, error) {
 	bgr, err := f.BGR()
-	defer bgr.Close()
+	defer bgr.Close() //nolint:staticcheck // the Mat is open even after an error
 	if err != nil {
 		return nil, err
 	}
