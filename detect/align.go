@@ -38,7 +38,7 @@ func Align(f *capture.Frame, landmarks, template face.Landmarks, side int) (gocv
 		return crop, err
 	}
 	bgr, err := view.BGR()
-	defer bgr.Close()
+	defer bgr.Close() //nolint:staticcheck // the Mat is open even after an error
 	if err != nil {
 		return crop, err
 	}

@@ -25,6 +25,17 @@ func (l Limits) allow(f *capture.Frame, p face.Point) bool {
 		!slices.ContainsFunc(l.Ignore, func(b face.Box) bool { return b.Contains(p) })
 }
 
+// allowCell judges a cell by its point nearest the middle of the watched area,
+// which may be too narrow to hold any cell's centre.
+func (l Limits) allowCell(f *capture.Frame, p face.Point, side float64) bool {
+	if l.Watch != (face.Box{}) {
+		middle := l.Watch.Centre()
+		p.X = min(max(middle.X*float64(f.Width), p.X-side/2), p.X+side/2)
+		p.Y = min(max(middle.Y*float64(f.Height), p.Y-side/2), p.Y+side/2)
+	}
+	return l.allow(f, p)
+}
+
 // sweepEvery is how often the whole picture is searched, changed or not.
 const sweepEvery = 5 * time.Second
 
@@ -65,7 +76,7 @@ func (s *Scanner) Find(f *capture.Frame, expected []face.Box) ([]face.Detection,
 	if f.Time >= s.nextSweep {
 		cells, s.nextSweep = s.grid.all(), f.Time+sweepEvery
 	}
-	cells = slices.DeleteFunc(cells, func(i int) bool { return !s.limits.allow(f, s.grid.centre(i)) })
+	cells = slices.DeleteFunc(cells, func(i int) bool { return !s.limits.allowCell(f, s.grid.centre(i), s.grid.side) })
 	cells = s.unexplained(cells, faces)
 	for _, scale := range s.scales {
 		for _, tile := range s.cover(cells, scale) {

@@ -35,7 +35,7 @@ func (y *YuNet) Detect(picture *capture.Frame) ([]face.Detection, error) {
 		y.nets[size] = net
 	}
 	bgr, err := picture.BGR()
-	defer bgr.Close()
+	defer bgr.Close() //nolint:staticcheck // the Mat is open even after an error
 	if err != nil {
 		return nil, err
 	}
