@@ -111,7 +111,7 @@ func (p *Pack) Detect(picture *capture.Frame) (found []face.Detection, err error
 // Describe returns the vector of a face, or of its mirror image.
 func (p *Pack) Describe(f *capture.Frame, landmarks face.Landmarks, mirrored bool) (v face.Vector, err error) {
 	crop, err := detect.Align(f, landmarks, p.template, p.side)
-	defer crop.Close()
+	defer crop.Close() //nolint:staticcheck // the Mat is open even after an error
 	if err == nil && mirrored {
 		err = gocv.Flip(crop, &crop, 1)
 	}
