@@ -88,7 +88,13 @@ func (e *Enroller) Commit(person store.Person, offers []*Offer) (store.Person, e
 	}
 	var accepted []store.Photo
 	for _, o := range typicalFirst(offers) {
-		o.Repeat = slices.ContainsFunc(accepted, func(p store.Photo) bool { return p.Digest == o.Photos[0].Digest })
+		// The file may have been enrolled since it was read.
+		digest := o.Photos[0].Digest
+		stored, err := e.library.Store.HasPhoto(person.ID, digest)
+		if err != nil {
+			return person, err
+		}
+		o.Repeat = stored || slices.ContainsFunc(accepted, func(p store.Photo) bool { return p.Digest == digest })
 		if o.Repeat {
 			continue
 		}
@@ -138,10 +144,16 @@ func (e *Enroller) check(person store.Person, known []recognize.Photo, o *Offer)
 	for _, photo := range known {
 		own = max(own, centre.Dot(photo.Mean()))
 	}
+	// Other people's means include their degraded copies, so this one must too.
+	var offered []recognize.Photo
+	for _, p := range o.Photos {
+		offered = append(offered, p.Vectors)
+	}
+	mean := recognize.Centre(offered)
 	var twin *recognize.Person
 	closest := max(thresholds.Twin, own)
 	for i, other := range e.others {
-		if likeness := centre.Dot(other.Mean); other.ID != person.ID && likeness > closest {
+		if likeness := mean.Dot(other.Mean); other.ID != person.ID && likeness > closest {
 			twin, closest = &e.others[i], likeness
 		}
 	}

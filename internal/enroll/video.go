@@ -26,6 +26,7 @@ type actor struct {
 	samples []face.Sample
 	crops   []pipeline.Crop
 	first   time.Duration
+	x       float64 // where it was then
 	weight  float64 // time on screen, by size
 }
 
@@ -36,7 +37,7 @@ func (e *Enroller) fromVideo(ctx context.Context, path string) ([]pipeline.Crop,
 	}
 	defer video.Close()
 	var actors []*actor
-	p := pipeline.New(e.library.Pack, pipeline.Nobody, pipeline.Options{KeepCrops: true}, func(event pipeline.Event) {
+	p := pipeline.New(e.library.Pack, pipeline.Nobody, pipeline.Options{KeepCrops: true, KeepPath: true}, func(event pipeline.Event) {
 		if event.Kind == pipeline.Ended {
 			actors = e.cast(actors, event.Track)
 		}
@@ -51,7 +52,7 @@ func (e *Enroller) fromVideo(ctx context.Context, path string) ([]pipeline.Crop,
 		return nil, err
 	}
 
-	slices.SortStableFunc(actors, func(a, b *actor) int { return cmp.Compare(a.first, b.first) })
+	slices.SortStableFunc(actors, func(a, b *actor) int { return cmp.Or(cmp.Compare(a.first, b.first), cmp.Compare(a.x, b.x)) })
 	var several SeveralFaces
 	var weights []float64
 	var times []string
@@ -59,7 +60,7 @@ func (e *Enroller) fromVideo(ctx context.Context, path string) ([]pipeline.Crop,
 		several.Crops, weights = append(several.Crops, a.crops[0]), append(weights, a.weight)
 		times = append(times, fmt.Sprintf("%.1f s", a.first.Seconds()))
 	}
-	several.Order = "as they first appear, at " + strings.Join(times, ", ")
+	several.Order = "as they first appear (at " + strings.Join(times, ", ") + "), and then from the left"
 	i, err := e.choose(weights, several)
 	if err != nil {
 		return nil, err
@@ -78,7 +79,9 @@ func (e *Enroller) cast(actors []*actor, t pipeline.Track) []*actor {
 		i, actors = len(actors), append(actors, &actor{first: t.Start})
 	}
 	a := actors[i]
-	a.first = min(a.first, t.Start)
+	if t.Start <= a.first {
+		a.first, a.x = t.Start, t.Path[0].Box.Centre().X
+	}
 	a.weight += ((t.End - t.Start).Seconds() + 0.1) * t.Box.Side()
 	a.samples, a.crops = Best(slices.Concat(a.samples, t.Samples), slices.Concat(a.crops, t.Crops))
 	return actors
