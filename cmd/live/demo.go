@@ -30,6 +30,9 @@ func (a *app) demoCommand() *cobra.Command {
 }
 
 func (a *app) demo(ctx context.Context, output string) error {
+	if !hasExtension(output, ".mp4") {
+		return wrongCall{errors.New("--output writes FILE.mp4")}
+	}
 	scratch, err := os.MkdirTemp("", "facelive-demo")
 	if err != nil {
 		return err

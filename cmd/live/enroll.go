@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
+	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
 	"facelive/internal/enroll"
@@ -35,6 +38,12 @@ func (a *app) enrollCommand() *cobra.Command {
 				return err
 			}
 			defer closeLibrary(library)
+			if f.dir == "" && !f.Namesake && uuid.Validate(args[0]) == nil {
+				// A wrong id must not become a new person's name.
+				if _, err := library.Store.Find(args[0]); err != nil {
+					return err
+				}
+			}
 			f.AllowTwins = f.dir != ""
 			return a.enroll(command.Context(), library, jobs, f)
 		},
@@ -56,6 +65,8 @@ func (a *app) enrollJobs(args []string, f enrollFlags) ([]enroll.Job, error) {
 		return nil, wrongCall{errors.New("--dir takes names from its folders, and goes with no name, file, --face or --new")}
 	case f.dir == "" && len(args) < 2:
 		return nil, wrongCall{errors.New("give a name and at least one photo or video, or --dir FOLDER")}
+	case f.dir == "" && isFileName(args[0]):
+		return nil, wrongCall{fmt.Errorf("%s is a file; give the person's name first", args[0])}
 	case f.dir == "":
 		if _, err := store.CleanName(args[0]); err != nil {
 			return nil, wrongCall{err}
@@ -71,6 +82,12 @@ func (a *app) enrollJobs(args []string, f enrollFlags) ([]enroll.Job, error) {
 		fmt.Fprintf(a.err, "%s: skipped: it is in no person's folder\n", path)
 	}
 	return jobs, err
+}
+
+// isFileName spots a forgotten name, as in `enroll *.jpg`.
+func isFileName(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && !info.IsDir() && filepath.Ext(name) != ""
 }
 
 func (a *app) enroll(ctx context.Context, library *gallery.Library, jobs []enroll.Job, f enrollFlags) error {
@@ -115,6 +132,11 @@ func (a *app) reportEnrolment(outcome enroll.Outcome, f enrollFlags) (accepted, 
 	person := outcome.Person
 	if outcome.Err != nil {
 		fmt.Fprintf(a.err, "%q was not enrolled: %v\n", person.Name, outcome.Err)
+		for _, o := range outcome.Offers {
+			if f.json {
+				_ = a.printJSON(enrolledFile{Source: o.Source, Name: person.Name, Result: "refused", Reason: outcome.Err.Error()})
+			}
+		}
 		return 0, len(outcome.Offers)
 	}
 	for _, o := range outcome.Offers {
@@ -141,9 +163,9 @@ func (a *app) reportEnrolment(outcome enroll.Outcome, f enrollFlags) (accepted, 
 	}
 	switch {
 	case len(outcome.Offers) == 0:
-		fmt.Fprintf(a.err, "%s was not enrolled: there are no files in the folder\n", person.Name)
+		fmt.Fprintf(a.err, "%s was not enrolled: there is no photo or video to read\n", person.Name)
 	case person.ID == "":
-		fmt.Fprintf(a.err, "%s was not enrolled: no file gave a face\n", person.Name)
+		fmt.Fprintf(a.err, "%s was not enrolled: no file was accepted\n", person.Name)
 	case !f.json:
 		fmt.Fprintf(a.out, "%s has %s\n", person.Name, count(person.Photos, "photo", "photos"))
 	}

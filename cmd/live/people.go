@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -61,17 +62,26 @@ func (a *app) listPeople(s *store.Store, asJSON bool) error {
 }
 
 func (a *app) renamePerson(_ *cobra.Command, s *store.Store, args []string) error {
+	name, err := store.CleanName(args[1])
+	if err != nil {
+		return wrongCall{err}
+	}
 	person, err := s.Find(args[0])
 	if err != nil {
 		return err
 	}
-	other, taken := s.Find(args[1])
-	if err := s.Rename(person.ID, args[1]); err != nil {
+	people, err := s.People()
+	if err != nil {
 		return err
 	}
-	fmt.Fprintf(a.out, "%s is now %s\n", person.Name, args[1])
-	if taken == nil && other.ID != person.ID {
-		fmt.Fprintf(a.err, "Somebody else has that name too. If they are one person, run `facelive people merge %s %s`.\n", person.ID, other.ID)
+	if err := s.Rename(person.ID, name); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.out, "%s is now %s\n", person.Name, name)
+	for _, other := range people {
+		if other.ID != person.ID && strings.EqualFold(other.Name, name) {
+			fmt.Fprintf(a.err, "Somebody else has that name too. If they are one person, run `facelive people merge %s %s`.\n", person.ID, other.ID)
+		}
 	}
 	return nil
 }
