@@ -2,6 +2,7 @@
 ENV ?= $(CURDIR)/.env
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
 READY := $(ENV)/.ready
+WEB_READY := assets/web/node_modules/.package-lock.json
 
 ifneq ($(words $(ENV)),1)
 $(error The libraries cannot be installed under a path with spaces. Choose another place, as in: make ENV=$$HOME/.facelive-env demo)
@@ -19,7 +20,7 @@ export PKG_CONFIG := $(ENV)/bin/pkg-config
 export PKG_CONFIG_PATH := $(ENV)/lib/pkgconfig
 TOOLS := PATH="$(ENV)/bin:$$PATH"
 
-.PHONY: build demo test lint env prerequisites clean
+.PHONY: build demo test browser lint env prerequisites clean
 
 build: $(READY)
 	go build -o bin/facelive ./cmd/live
@@ -27,12 +28,22 @@ build: $(READY)
 demo: build
 	bin/facelive demo
 
-test: $(READY)
+test: $(READY) browser
 	$(TOOLS) FACELIVE_OFFLINE=1 go test -tags matprofile ./...
 
-lint: $(READY)
-	go vet ./...
+lint: $(READY) $(WEB_READY)
+	go vet -tags matprofile ./...
 	$(TOOLS) golangci-lint run
+	cd assets/web && $(TOOLS) npm run --silent lint
+
+$(WEB_READY): assets/web/package-lock.json | $(READY)
+	cd assets/web && $(TOOLS) npm ci --no-audit --no-fund
+
+# The web app's test skips itself, and says so, if this cannot get a browser.
+browser:
+	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null || \
+	{ [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium >/dev/null; } || \
+	echo "No Chromium was found or installed, so the browser test is skipped unless Chrome is at hand." >&2
 
 # For running go by hand: eval "$(make -s env)"
 env: $(READY)

@@ -1,7 +1,17 @@
 // Package assets holds the files that are built into the program.
 package assets
 
-import _ "embed" // for the files below
+import "embed"
+
+// Web holds the web app, under web/.
+//
+//go:embed web/index.html web/app
+var Web embed.FS
+
+// Login is the template of the login page. It takes whether a wrong token was given.
+//
+//go:embed web/login.html
+var Login string
 
 // GraceHopper is a public-domain JPEG portrait; see portraits/CREDITS.md.
 //

@@ -53,12 +53,12 @@ func (c *Cascade) Detect(picture *capture.Frame) ([]face.Detection, error) {
 		return nil, err
 	}
 	defer grey.Close()
-	step, least := 1.15, image.Pt(20, 20)
+	step, least, most := 1.25, image.Pt(24, 24), image.Point{}
 	if picture.Width == windowSide { // a finer step steadies the box, and the size is known
-		step, least = 1.08, image.Pt(28, 28)
+		step, least, most = 1.1, image.Pt(32, 32), image.Pt(62, 62)
 	}
 	var found []face.Detection
-	for _, r := range c.classifier.DetectMultiScaleWithParams(grey, step, 3, 0, least, image.Point{}) {
+	for _, r := range c.classifier.DetectMultiScaleWithParams(grey, step, 2, 0, least, most) {
 		unit := face.Detection{Box: face.Box{X: 0.08, W: 0.84, H: 1.05}, Landmarks: usualLandmarks, Score: 0.84}
 		found = append(found, unit.Moved(func(p face.Point) face.Point {
 			return face.Point{X: float64(r.Min.X) + p.X*float64(r.Dx()), Y: float64(r.Min.Y) + p.Y*float64(r.Dy())}

@@ -58,12 +58,12 @@ type Evidence struct {
 }
 
 // Features returns, by name, the quantities that a [Rule] weighs. There are none
-// without a best match.
+// without a best match, or if ADNT has a say and most of its votes go to others.
 //
 // Frames of one track are not independent, so nothing here grows with their
 // number: a stranger who stays does not collect evidence.
 func (e Evidence) Features() map[string]float64 {
-	if e.Best == nil {
+	if e.Best == nil || e.Best.share < 0.5 && (e.method == ADNT || e.method == Fused) {
 		return nil
 	}
 	// The runner-up stands for what any face scores by chance. A small gallery
@@ -73,15 +73,11 @@ func (e Evidence) Features() map[string]float64 {
 	if e.RunnerUp != nil {
 		rival = max(rival, e.RunnerUp.score(e.method))
 	}
-	features := map[string]float64{
+	return map[string]float64{
 		"bias":       1,
 		"score":      e.Best.score(e.method),
 		"runner_up":  rival,
 		"log_people": math.Log(float64(e.people)),
 		"smallness":  24 / max(e.size, 16),
 	}
-	if e.method == ADNT || e.method == Fused {
-		features["votes"] = e.Best.share
-	}
-	return features
 }

@@ -83,6 +83,9 @@ func (tr *Tracker) followByPath(at time.Duration, boxes []face.Box, owners []*Tr
 	displaced := map[int]*Track{}
 	partners := assign(len(tr.tracks), len(boxes), func(row, column int) float64 {
 		t := tr.tracks[row]
+		if at-t.Seen > trust {
+			return 0 // only its face can bring it back
+		}
 		if t.Hidden {
 			return t.closeness(at, boxes[column]) / 4 // a visible face has first claim
 		}
@@ -93,9 +96,6 @@ func (tr *Tracker) followByPath(at time.Duration, boxes []face.Box, owners []*Tr
 			continue
 		}
 		t := tr.tracks[row]
-		if at-t.Seen > trust {
-			continue // only its face can bring it back
-		}
 		crowded := t.crowded || touchesAnother(boxes, i) || tr.hidesAnother(at, t, boxes[i])
 		switch {
 		case witness.Same(t, i, t.Hidden || crowded || at-t.Seen > blink):

@@ -64,10 +64,12 @@ func (a *app) processCommand() *cobra.Command {
 	return command
 }
 
+var errBoxesAlone = errors.New("--boxes goes with --json")
+
 func (f processFlags) check(paths []string) error {
 	switch {
 	case f.boxes && !f.json:
-		return errors.New("--boxes goes with --json")
+		return errBoxesAlone
 	case f.output == "" && f.blur != overlay.BlurNone:
 		return errors.New("--blur goes with --output")
 	case f.output == "":
@@ -76,6 +78,9 @@ func (f processFlags) check(paths []string) error {
 		return errors.New("--output takes one video at a time")
 	case !hasExtension(f.output, ".mp4", ".jpg", ".jpeg"):
 		return errors.New("--output writes FILE.mp4, or FILE.jpg for a photo")
+	}
+	if _, err := os.Stat(filepath.Dir(f.output)); err != nil {
+		return fmt.Errorf("--output: there is no folder %s", filepath.Dir(f.output))
 	}
 	in, _ := os.Stat(paths[0])
 	if out, err := os.Stat(f.output); err == nil && os.SameFile(in, out) {

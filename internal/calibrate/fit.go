@@ -106,6 +106,9 @@ func regress(trials []Trial) (map[string]float64, error) {
 	var right, counts []float64
 	for _, t := range trials {
 		for _, s := range t.Steps {
+			if s.Features == nil {
+				continue
+			}
 			if names == nil {
 				names = slices.Sorted(maps.Keys(s.Features))
 			}

@@ -76,8 +76,14 @@ func (s *Store) Enrol(p Person, namesake bool, photos []Photo) (Person, error) {
 		if err := tx.Get(&p, selectPeople+"WHERE id = ?", p.ID); err != nil {
 			return found(err)
 		}
-		p.Photos += len(photos)
-		return addPhotos(tx, p.ID, photos)
+		// Another process may have enrolled the same file meanwhile.
+		var known []string
+		if err := tx.Select(&known, "SELECT DISTINCT digest FROM photos WHERE person = ?", p.ID); err != nil {
+			return err
+		}
+		fresh := slices.DeleteFunc(slices.Clone(photos), func(photo Photo) bool { return slices.Contains(known, photo.Digest) })
+		p.Photos += len(fresh)
+		return addPhotos(tx, p.ID, fresh)
 	})
 	return p, err
 }

@@ -1,0 +1,63 @@
+/** Calls the API. Paths are relative, so the app works under any base path. */
+
+/**
+ * @typedef {{id: string, name: string, photos: number}} Person
+ * @typedef {{track: number, box: [number, number, number, number], status: string, name?: string, flaw?: string}} Face
+ * @typedef {{name: string, kind: string, state: string, reason?: string, paused: boolean, removable: boolean,
+ *   width: number, height: number, fps: number, face_size: number, faces: Face[]}} Camera
+ * @typedef {{name: string, votes: number, similarity: number}} Match
+ * @typedef {{id: string, camera: string, start: string, end: string, status: string, person: string | null,
+ *   name: string | null, confidence: number, flaw?: string, review?: string, has_crop: boolean,
+ *   evidence: {samples: number, best: Match | null, runner_up: Match | null}}} Sighting
+ * @typedef {{camera: string, track: number, from: string, status: string, person: string | null, name: string | null}} Presence
+ * @typedef {{pack: string, keep_days: number, keep_stranger_days: number, max_upload_bytes: number}} Status
+ * @typedef {{person: string} | {name: string}} Subject
+ */
+
+/** The server's refusal of a request. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {{error?: string, can_force?: boolean, faces?: string[]}} body
+   */
+  constructor(status, body) {
+    super(body.error ?? `the server answered ${status}`);
+    this.status = status;
+    this.canForce = body.can_force ?? false;
+    this.faces = body.faces ?? [];
+  }
+}
+
+/**
+ * A template tag that escapes each value put in a path.
+ * @param {TemplateStringsArray} parts
+ * @param {(string | number)[]} values
+ */
+export const path = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
+
+/**
+ * @param {string} address
+ * @param {RequestInit} init
+ */
+export async function request(address, init) {
+  const response = await fetch(address, init).catch(() => {
+    throw new Error("facelive does not answer");
+  });
+  if (response.status === 401) location.assign("login");
+  if (!response.ok) throw new Refusal(response.status, await response.json().catch(() => ({})));
+  return response;
+}
+
+/**
+ * @param {string} method
+ * @param {string} route under api/
+ * @param {object} [body] a Blob is sent as it is, and anything else as JSON
+ */
+export async function api(method, route, body) {
+  const json = { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const response = await request(`api/${route}`, { method, ...(body instanceof Blob ? { body } : body && json) });
+  return response.status === 204 ? null : response.json();
+}
+
+/** @returns {Promise<Status>} */
+export const status = () => api("GET", "status");

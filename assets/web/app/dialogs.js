@@ -1,0 +1,115 @@
+/** Questions for the user. Each resolves to undefined if they cancel. */
+import { api, Refusal } from "./api.js";
+import { avatar, el, sentence } from "./dom.js";
+import { count } from "./format.js";
+
+/**
+ * Resolves to the value of the button that was pressed.
+ * @param {string} title
+ * @param {import("./dom.js").Child[]} content
+ * @param {string} [action] the main button's label
+ * @returns {Promise<string | undefined>}
+ */
+export function ask(title, content, action, className = "primary") {
+  const cancel = el("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
+  const actions = el("div", "row actions", cancel, action && el("button", { className, value: "yes" }, action));
+  const dialog = el(
+    "dialog",
+    { ariaLabel: title },
+    el("form", { method: "dialog", className: "stack" }, el("h2", {}, title), ...content, actions),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue || undefined);
+    };
+  });
+}
+
+/**
+ * @param {string} title
+ * @param {string} consequence
+ * @param {string} action
+ */
+export const confirmLoss = (title, consequence, action) => ask(title, [el("p", {}, consequence)], action, "danger");
+
+/** @param {string} value */
+const nameInput = (value) =>
+  el("input", { required: true, pattern: ".*\\S.*", maxLength: 200, autofocus: true, autocomplete: "off", value });
+
+/**
+ * @param {string} title
+ * @param {string} action
+ */
+export async function askName(title, action, current = "") {
+  const input = nameInput(current);
+  return (await ask(title, [el("label", {}, "Name", input)], action)) && input.value;
+}
+
+/**
+ * Asks for somebody who is enrolled, or a new name.
+ * @param {string} title
+ * @param {import("./dom.js").Child[]} content
+ * @param {string} action
+ * @returns {Promise<import("./api.js").Subject | undefined>}
+ */
+export async function askWho(title, content, action) {
+  /** @type {import("./api.js").Person[]} */
+  const people = await api("GET", "people");
+  const input = nameInput("");
+  input.setAttribute("list", "names");
+  const names = el(
+    "datalist",
+    { id: "names" },
+    ...[...new Set(people.map((p) => p.name))].map((value) => el("option", { value })),
+  );
+  if (!(await ask(title, [...content, el("label", {}, "Name", input), names], action))) return undefined;
+  const name = input.value.trim().normalize();
+  const namesakes = people.filter((p) => p.name.toLowerCase() === name.toLowerCase());
+  const person = namesakes.length > 1 ? await pickPerson(`Which ${name}?`, namesakes) : namesakes[0]?.id;
+  if (person) return { person };
+  return namesakes.length ? undefined : { name };
+}
+
+/**
+ * @param {string} title
+ * @param {import("./api.js").Person[]} people
+ */
+function pickPerson(title, people) {
+  const choices = people.map((p) =>
+    el(
+      "button",
+      { className: "pick", value: p.id, ariaLabel: `${p.name}, ${count(p.photos, "photo")}` },
+      avatar(`api/people/${p.id}/portrait.jpg`, p.name, "large"),
+    ),
+  );
+  return ask(title, [el("div", "row", ...choices)]);
+}
+
+/**
+ * Sends a face for enrolment, and lets the user settle whatever the server doubts.
+ * @template T
+ * @param {(answers: {force?: boolean, face?: number}) => Promise<T>} send
+ * @returns {Promise<T | undefined>}
+ */
+export async function insist(send, answers = {}) {
+  try {
+    return await send(answers);
+  } catch (error) {
+    if (error instanceof Refusal && error.faces.length) {
+      const faces = error.faces.map((source, i) =>
+        el("button", { className: "pick", value: String(i + 1), ariaLabel: `Face ${i + 1}` }, avatar(source, null, "large")),
+      );
+      const face = await ask("Which face?", [el("div", "row", ...faces)]);
+      return face ? insist(send, { ...answers, face: Number(face) }) : undefined;
+    }
+    if (error instanceof Refusal && error.canForce) {
+      const warning = el("p", "quiet", "A poor or wrong photo makes wrong names more likely.");
+      const forced = await ask("Add this face anyway?", [el("p", {}, sentence(error.message)), warning], "Add anyway");
+      return forced ? insist(send, { ...answers, force: true }) : undefined;
+    }
+    throw error;
+  }
+}

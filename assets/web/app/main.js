@@ -1,0 +1,48 @@
+/** Shows the page that the address names. */
+import { activity } from "./activity.js";
+import { status } from "./api.js";
+import { el, empty, fill, messageOf, sentence } from "./dom.js";
+import { connect, feed } from "./feed.js";
+import { live } from "./live.js";
+import { people } from "./people.js";
+import { person } from "./person.js";
+
+let leaving = new AbortController();
+
+async function route() {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const [place, query] = location.hash.slice(2).split("?");
+  const [section, id] = place.split("/");
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.getAttribute("href") === `#/${section}` ? "page" : null;
+    if (link.ariaCurrent) document.title = `${link.textContent} · facelive`;
+  }
+  // Each page gets an element of its own, so a slow one cannot draw over the next.
+  const page = el("main", { tabIndex: -1 });
+  document.querySelector("main")?.replaceWith(page);
+  page.focus({ preventScroll: true });
+  try {
+    if (section === "people") await (id ? person(page, id) : people(page));
+    else if (section === "activity") await activity(page, new URLSearchParams(query), signal);
+    else live(page, signal);
+  } catch (error) {
+    fill(page, empty("This page cannot be shown", sentence(messageOf(error)), el("a", { href: "#/" }, "Go to Live")));
+  }
+}
+
+/**
+ * @param {string} id
+ * @param {boolean} shown
+ */
+const banner = (id, shown) => document.getElementById(id)?.toggleAttribute("hidden", !shown);
+
+feed.addEventListener("lost", () => banner("lost", true));
+feed.addEventListener("open", async () => {
+  banner("lost", false);
+  banner("classic", (await status()).pack === "classic");
+});
+addEventListener("hashchange", route);
+connect();
+route();

@@ -1,0 +1,78 @@
+/** The People page. */
+import { api, path } from "./api.js";
+import { askWho } from "./dialogs.js";
+import { attempt, avatar, button, el, empty, fill } from "./dom.js";
+import { count } from "./format.js";
+import { addPhotos, chooseFiles, takePhoto } from "./upload.js";
+
+const pageSize = 120;
+
+/** @param {() => Promise<File[]>} getFiles */
+async function addPerson(getFiles) {
+  const files = await getFiles();
+  const subject = files.length > 0 && (await askWho("Who is this?", [], "Add"));
+  const person = subject && (await addPhotos(subject, files));
+  if (person) location.hash = `#/people/${person.id}`;
+}
+
+/** @param {HTMLElement} page */
+export async function people(page) {
+  const search = el("input", { type: "search", placeholder: "Search by name", ariaLabel: "Search by name" });
+  const results = el("div", "stack");
+  const actions = () => [
+    button("Take a photo", () => addPerson(takePhoto)),
+    button("Add from files", () => addPerson(chooseFiles), "primary"),
+  ];
+  fill(page, el("div", "row", el("h1", "grow", "People"), search, ...actions()), results);
+
+  const refresh = async (shown = pageSize) => {
+    const words = search.value;
+    /** @type {import("./api.js").Person[]} */
+    const found = await api("GET", path`people?q=${words}`);
+    if (words !== search.value) return;
+    if (found.length) {
+      const more =
+        found.length > shown &&
+        el(
+          "div",
+          "row",
+          button("Show more", () => refresh(shown + pageSize)),
+        );
+      fill(
+        results,
+        el("p", "quiet", count(found.length, "person", "people")),
+        el("ul", "people", ...found.slice(0, shown).map(card)),
+        more,
+      );
+    } else if (words) {
+      fill(results, empty("Nobody has that name", "Try a part of it. Accents and letter case do not matter."));
+    } else {
+      fill(
+        results,
+        empty(
+          "Nobody is enrolled yet",
+          "Add a few clear photos of someone, or click a face on the Live page and give it a name.",
+          ...actions(),
+        ),
+      );
+    }
+  };
+  search.oninput = () => attempt(refresh);
+  await refresh();
+}
+
+/** @param {import("./api.js").Person} p */
+function card(p) {
+  const picture = avatar(p.photos > 0 && `api/people/${p.id}/portrait.jpg`, p.name, "large");
+  return el(
+    "li",
+    {},
+    el(
+      "a",
+      { className: "card", href: `#/people/${p.id}` },
+      picture,
+      el("strong", {}, p.name),
+      el("span", "quiet", count(p.photos, "photo")),
+    ),
+  );
+}

@@ -1,0 +1,48 @@
+/** One WHIP or WHEP session. */
+import { request } from "./api.js";
+import { pause } from "./dom.js";
+
+/** WebRTC cannot be used here, so trying again will not help. */
+export class NoWebRTC extends Error {}
+
+const patience = 5000;
+
+/**
+ * Resolves when a session that did connect is over, or when the signal aborts.
+ * @param {string} address
+ * @param {(connection: RTCPeerConnection) => void} prepare adds the video
+ * @param {AbortSignal} signal
+ */
+export async function session(address, prepare, signal) {
+  if (!window.RTCPeerConnection) throw new NoWebRTC("this browser has WebRTC turned off");
+  const connection = new RTCPeerConnection();
+  /** @type {string | null} */
+  let resource = null;
+  const leave = () => {
+    if (resource) fetch(resource, { method: "DELETE", keepalive: true }).catch(() => {}); // it also times out
+    resource = null;
+  };
+  addEventListener("pagehide", leave);
+  try {
+    prepare(connection);
+    // The server only answers checks, so it needs none of our candidates.
+    await connection.setLocalDescription();
+    const offer = connection.localDescription?.sdp ?? "";
+    if (!/H264/.test(offer) && /a=recvonly/.test(offer)) throw new NoWebRTC("this browser cannot play H.264");
+    const response = await request(address, { method: "POST", headers: { "Content-Type": "application/sdp" }, body: offer });
+    resource = response.headers.get("Location");
+    await connection.setRemoteDescription({ type: "answer", sdp: await response.text() });
+
+    const connected = () => connection.connectionState === "connected";
+    for (const deadline = Date.now() + patience; !connected() && !signal.aborted; await pause(100, signal)) {
+      if (Date.now() > deadline)
+        throw new NoWebRTC("WebRTC did not connect, perhaps because a firewall or a proxy blocks its UDP port");
+    }
+    const closed = () => connection.getReceivers().some((receiver) => receiver.transport?.state === "closed");
+    while (connected() && !closed() && !signal.aborted) await pause(500, signal);
+  } finally {
+    removeEventListener("pagehide", leave);
+    leave();
+    connection.close();
+  }
+}

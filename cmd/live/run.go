@@ -1,0 +1,226 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"facelive/capture"
+	"facelive/internal/activity"
+	"facelive/internal/config"
+	"facelive/internal/gallery"
+	"facelive/internal/live"
+	"facelive/internal/pipeline"
+	"facelive/internal/store"
+	"facelive/recognize"
+)
+
+type runFlags struct {
+	file                      string
+	sample, json, boxes, loop bool
+	minFace                   uint16
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	given := config.Default()
+	command := &cobra.Command{
+		Use:   "run [[NAME=]SOURCE...]",
+		Short: "Watch cameras, and serve the web app",
+		Long: `Watch cameras, print who arrives and leaves, and serve the web app.
+
+A SOURCE is a webcam's number, an rtsp, rtsps, http or https address, a video
+file, or whip for a camera that a sender feeds. With none, webcam 0 is used if
+there is one. When all sources are files, it ends when they do.`,
+		Example: "  facelive run\n  facelive run door=rtsp://user:password@192.0.2.10/stream desk=0 --listen :8420 --tls\n  facelive run --config facelive.yml",
+		RunE: func(command *cobra.Command, sources []string) error {
+			if f.sample {
+				_, err := a.out.Write(config.Sample)
+				return err
+			}
+			settings, err := f.settings(command.Flags(), given, sources)
+			if err != nil {
+				return wrongCall{err}
+			}
+			library, err := a.openLibrary(command.Context(), store.Open)
+			if err != nil {
+				return err
+			}
+			defer closeLibrary(library)
+			return a.run(command.Context(), library, settings, f)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVarP(&f.file, "config", "c", "", "read settings from a YAML `file`")
+	flags.BoolVar(&f.sample, "sample-config", false, "print a commented file of all settings, and end")
+	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each finished track")
+	flags.BoolVar(&f.boxes, "boxes", false, "with --json, add each track's boxes")
+	flags.BoolVar(&f.loop, "loop", false, "play files again when they end")
+	flags.Uint16Var(&f.minFace, "min-face", 0, "ignore faces narrower than this many `pixels`")
+	flags.StringVar(&given.Listen, "listen", given.Listen, "`address` of the web app; any but loopback needs the token")
+	flags.StringVar(&given.Access.TLS, "tls", "", "serve HTTPS, with a certificate that it makes, or with --tls=`CERT.pem`")
+	flags.Lookup("tls").NoOptDefVal = config.AutoTLS
+	flags.StringVar(&given.Access.TLSKey, "tls-key", "", "the `file` of that certificate's key")
+	flags.StringSliceVar(&given.Access.Hosts, "host", nil, "a host `name` under which it is served, as by a reverse proxy")
+	flags.StringVar(&given.Access.BasePath, "base-path", "", "the `path` under which a reverse proxy serves it")
+	addStrictnessFlag(flags, &given.Strictness)
+	addBlurFlag(flags, &given.Blur)
+	return command
+}
+
+// settings lays the flags that were given over the file.
+func (f runFlags) settings(flags *pflag.FlagSet, given config.Config, sources []string) (c config.Config, err error) {
+	if c = config.Default(); f.file != "" {
+		if c, err = config.Load(f.file); err != nil {
+			return c, err
+		}
+	}
+	for name, apply := range map[string]func(){
+		"listen":     func() { c.Listen = given.Listen },
+		"strictness": func() { c.Strictness = given.Strictness },
+		"blur":       func() { c.Blur = given.Blur },
+		"tls":        func() { c.Access.TLS = given.Access.TLS },
+		"tls-key":    func() { c.Access.TLSKey = given.Access.TLSKey },
+		"host":       func() { c.Access.Hosts = given.Access.Hosts },
+		"base-path":  func() { c.Access.BasePath = given.Access.BasePath },
+	} {
+		if flags.Changed(name) {
+			apply()
+		}
+	}
+	for _, source := range sources {
+		switch {
+		case c.Access.TLS == config.AutoTLS && hasExtension(source, ".pem", ".crt", ".cer"): // --tls CERT.pem, with no equals sign
+			c.Access.TLS = source
+		case f.file == "" && hasExtension(source, ".yml", ".yaml"):
+			return c, fmt.Errorf("give settings with --config %s", source)
+		default:
+			c.Cameras = append(c.Cameras, config.ParseCamera(source))
+		}
+	}
+	for i := range c.Cameras {
+		if c.Cameras[i].Loop = c.Cameras[i].Loop || f.loop; flags.Changed("min-face") {
+			c.Cameras[i].MinFace = f.minFace
+		}
+	}
+	if f.boxes && !f.json {
+		return c, errBoxesAlone
+	}
+	err = c.Check()
+	return c, err
+}
+
+func (a *app) run(ctx context.Context, library *gallery.Library, settings config.Config, f runFlags) error {
+	log := slog.New(slog.NewTextHandler(a.err, nil))
+	rule, err := library.Pack.Rule(recognize.Fused, settings.Strictness)
+	if err != nil {
+		return err
+	}
+	if err := checkFiles(ctx, settings.Cameras); err != nil {
+		return err
+	}
+	if err := a.update(ctx, library); err != nil {
+		return err
+	}
+	if len(settings.Cameras) == 0 {
+		settings.Cameras = a.defaultWebcam(f.minFace, log)
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	watching := make(chan struct{})
+	go func() {
+		defer close(watching)
+		library.Watch(ctx, log)
+	}()
+
+	hub := live.NewHub(library, live.Options{
+		Rule: rule, Blur: settings.Blur, MaxHeight: int(settings.Stream.MaxHeight), KeepPath: f.boxes, OpenWebcam: a.openWebcam, Log: log,
+	})
+	const backlog = 4096
+	toStore, _ := hub.Subscribe(backlog)
+	toPrint, _ := hub.Subscribe(backlog)
+	var listeners sync.WaitGroup
+	listeners.Go(func() {
+		activity.Recorder{Library: library, Keep: settings.Keep, Blur: settings.Blur, Log: log}.Run(toStore)
+	})
+	listeners.Go(func() { a.printEvents(toPrint, f.json) })
+
+	err = a.serve(ctx, library, hub, settings, log, func() error { return startCameras(hub, settings.Cameras, stop) })
+	stop()
+	hub.Close()
+	listeners.Wait()
+	select {
+	case <-watching:
+	case <-time.After(time.Second): // it is in the middle of learning, which the next start takes up
+	}
+	return err
+}
+
+// checkFiles fails early for a file that cannot be played. A camera may come up
+// later, but a mistyped path will not.
+func checkFiles(ctx context.Context, cameras []config.Camera) error {
+	for i, c := range cameras {
+		if c.Kind() != config.File {
+			continue
+		}
+		video, err := capture.OpenFile(ctx, c.Source)
+		if err != nil { // the source is not quoted, since it may be a mistyped address
+			return fmt.Errorf("source %d (%s) is taken for a video file: %w", i+1, c.Name, err)
+		}
+		video.Close()
+	}
+	return nil
+}
+
+func (a *app) defaultWebcam(minFace uint16, log *slog.Logger) []config.Camera {
+	webcam, err := a.openWebcam(0)
+	if err != nil {
+		log.Info("there is no webcam; the web app offers the browser's camera or a demo clip", "reason", err)
+		return nil
+	}
+	webcam.Close()
+	return []config.Camera{{Name: "webcam", Source: "0", MinFace: minFace}}
+}
+
+// startCameras calls ended if they are all files and all come to their end.
+func startCameras(hub *live.Hub, settings []config.Camera, ended func()) error {
+	for _, c := range settings {
+		if _, err := hub.Add(c); err != nil {
+			return err
+		}
+	}
+	if len(settings) > 0 && !slices.ContainsFunc(settings, func(c config.Camera) bool { return c.Kind() != config.File }) {
+		cameras := hub.Cameras()
+		go func() {
+			for _, c := range cameras {
+				<-c.Finished()
+			}
+			ended()
+		}()
+	}
+	return nil
+}
+
+func (a *app) printEvents(events <-chan live.Event, asJSON bool) {
+	for e := range events {
+		name := "a stranger"
+		if e.Track.Verdict.Status == recognize.Known {
+			name = e.Track.Verdict.Name
+		}
+		switch {
+		case asJSON && e.Kind == pipeline.Ended:
+			_ = a.printJSON(e.Track.Record(e.Camera)) // the cameras go on, whether or not anyone reads
+		case asJSON:
+		case e.Kind == live.Arrived:
+			fmt.Fprintf(a.out, "%s  %s: %s arrived\n", e.From.Format(time.DateTime), e.Camera, name)
+		case e.Kind == live.Departed:
+			fmt.Fprintf(a.out, "%s  %s: %s left after %v\n", e.To.Format(time.DateTime), e.Camera, name, e.To.Sub(e.From).Round(time.Second))
+		}
+	}
+}

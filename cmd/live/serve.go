@@ -1,0 +1,117 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"facelive/internal/config"
+	"facelive/internal/gallery"
+	"facelive/internal/live"
+	"facelive/internal/server"
+	"facelive/internal/stream"
+)
+
+// serve runs the web app until ctx ends. It calls ready once its ports are open.
+func (a *app) serve(ctx context.Context, library *gallery.Library, hub *live.Hub, settings config.Config, log *slog.Logger, ready func() error) error {
+	listener, err := net.Listen("tcp", settings.Listen)
+	if err != nil {
+		return fmt.Errorf("%w; if another facelive is running, stop it or choose another port with --listen", err)
+	}
+	defer listener.Close()
+	address, _ := listener.Addr().(*net.TCPAddr)
+	options := server.Options{Library: library, Hub: hub, Config: settings, Log: log}
+	if options.Token, err = a.token(!address.IP.IsLoopback() || settings.Access.Proxied()); err != nil {
+		return err
+	}
+	if options.Scratch, err = os.MkdirTemp("", "facelive"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(options.Scratch)
+
+	network := stream.Network{Port: cmp.Or(int(settings.Stream.ICEPort), address.Port), Public: net.ParseIP(settings.Stream.PublicAddress)}
+	// A proxy carries only HTTP, so viewers behind one must reach the UDP port directly.
+	if !address.IP.IsUnspecified() && !settings.Access.Proxied() {
+		network.IP = address.IP
+	}
+	if options.Peers, err = stream.Listen(network); err != nil {
+		return err
+	}
+	defer options.Peers.Close()
+
+	web := &http.Server{
+		Handler: server.New(options), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		BaseContext: func(net.Listener) context.Context { return ctx }, // ends the endless replies
+		ErrorLog:    slog.NewLogLogger(log.Handler(), slog.LevelDebug), // mostly browsers that doubt the certificate
+	}
+	listen := func() error { return web.Serve(listener) }
+	if settings.Access.TLS != "" {
+		certificate, err := server.Certificate(settings.Access, a.dataFolder())
+		if err != nil {
+			return err
+		}
+		web.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}}
+		listen = func() error { return web.ServeTLS(listener, "", "") }
+	}
+	a.printLinks(address, settings.Access, options.Token)
+	if err := ready(); err != nil {
+		return err
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- listen() }()
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
+	defer cancel()
+	if web.Shutdown(grace) != nil {
+		web.Close()
+	}
+	return err
+}
+
+func (a *app) tokenFile() string { return filepath.Join(a.dataFolder(), "token") }
+
+// token returns the token, or nothing if none is needed and the user has set none.
+func (a *app) token(needed bool) (string, error) {
+	if token := strings.TrimSpace(os.Getenv("FACELIVE_TOKEN")); token != "" || !needed {
+		return token, nil
+	}
+	return server.Token(a.tokenFile())
+}
+
+// printLinks puts the token in them only on a terminal, and never in a log.
+func (a *app) printLinks(address *net.TCPAddr, access config.Access, token string) {
+	ips := []net.IP{address.IP}
+	if address.IP.IsUnspecified() {
+		ips = append([]net.IP{net.IPv4(127, 0, 0, 1)}, server.NetworkAddresses()...)
+	}
+	link := url.URL{Scheme: "http", Path: access.BasePath + "/"}
+	if access.TLS != "" {
+		link.Scheme = "https"
+	}
+	if token != "" && a.newMeter().terminal {
+		link.Path, link.RawQuery = link.Path+"login", url.Values{"token": {token}}.Encode()
+	}
+	for _, ip := range ips {
+		link.Host = net.JoinHostPort(ip.String(), strconv.Itoa(address.Port))
+		fmt.Fprintln(a.err, "Open", link.String())
+	}
+	if token != "" && os.Getenv("FACELIVE_TOKEN") == "" {
+		fmt.Fprintln(a.err, "The token for logging in is in", a.tokenFile())
+	}
+	if access.TLS == "" && !address.IP.IsLoopback() && !access.Proxied() {
+		fmt.Fprintln(a.err, "Without --tls, faces and the token cross the network unencrypted, and a phone cannot share its camera.")
+	}
+}

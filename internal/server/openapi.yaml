@@ -1,0 +1,403 @@
+openapi: 3.0.3
+info:
+  title: facelive
+  version: "1"
+  description: >-
+    The API that the web app uses. On loopback it needs no token; elsewhere every route but /healthz and /login does.
+    Times are RFC 3339. Replies may gain fields.
+security: [{ bearer: [] }, { cookie: [] }]
+paths:
+  /healthz:
+    get:
+      summary: Say that the server runs
+      security: []
+      responses:
+        "200": { description: It does, content: { application/json: { schema: { type: object } } } }
+  /login:
+    get:
+      summary: Show the login page, or log in by a link
+      security: []
+      parameters: [{ name: token, in: query, schema: { type: string } }]
+      responses:
+        "200": { description: The page }
+        "303": { description: The cookie is set }
+        "401": { description: The token is wrong }
+    post:
+      summary: Log in
+      security: []
+      requestBody:
+        content:
+          application/x-www-form-urlencoded: { schema: { type: object, properties: { token: { type: string } } } }
+      responses:
+        "303": { description: The cookie is set }
+        "401": { description: The token is wrong }
+  /api/openapi.yaml:
+    get:
+      summary: Get this file
+      responses:
+        "200": { description: This file }
+  /api/status:
+    get:
+      summary: Get the settings that a client may want to show
+      responses:
+        "200":
+          description: The settings
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  pack: { type: string, enum: [neural, classic] }
+                  blur: { type: string, enum: [none, strangers, all] }
+                  strictness: { type: string, enum: [low, normal, high] }
+                  keep_days: { type: integer }
+                  keep_stranger_days: { type: integer }
+                  max_upload_bytes: { type: integer }
+  /api/events:
+    get:
+      summary: Follow what happens, as server-sent events
+      description: >-
+        started, changed and ended speak of tracks. arrived and departed come once for a person's stay. Each has an Event
+        as its data. At most 64 streams may be open, and one that reads too slowly loses events.
+      parameters:
+        - name: cameras
+          in: query
+          description: Also send the event cameras, with the list of /api/cameras, up to seven times a second as it changes.
+          schema: { type: boolean }
+      responses:
+        "200": { description: The stream, content: { text/event-stream: {} } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/here:
+    get:
+      summary: List who has arrived and not departed
+      responses:
+        "200":
+          description: The latest event of each
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Event" } } } }
+
+  /api/cameras:
+    get:
+      summary: List the cameras
+      responses:
+        "200":
+          description: The cameras
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Camera" } } } }
+  /api/cameras/{camera}:
+    parameters: [$ref: "#/components/parameters/camera"]
+    patch:
+      summary: Move the pause switch
+      requestBody:
+        content:
+          application/json: { schema: { type: object, required: [paused], properties: { paused: { type: boolean } } } }
+      responses:
+        "200": { $ref: "#/components/responses/Camera" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Remove a camera that is not in the settings
+      responses: &done
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/cameras/{camera}/stream.mjpeg:
+    parameters: [$ref: "#/components/parameters/camera"]
+    get:
+      summary: Watch the annotated picture as MJPEG
+      responses:
+        "200": { description: About twelve pictures a second, content: { multipart/x-mixed-replace: {} } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/cameras/{camera}/snapshot.jpg:
+    parameters: [$ref: "#/components/parameters/camera"]
+    get:
+      summary: Get the next annotated picture
+      responses: &picture
+        "200": { description: The picture, content: { image/jpeg: {} } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/cameras/{camera}/frames:
+    parameters: [$ref: "#/components/parameters/camera"]
+    post:
+      summary: Send one frame to a camera, which is made if need be
+      description: At most 8 MB and 4096×2160.
+      requestBody: { content: { image/jpeg: {} } }
+      responses: *done
+  /api/cameras/{camera}/tracks/{track}/crop.jpg:
+    parameters: [$ref: "#/components/parameters/camera", $ref: "#/components/parameters/track"]
+    get:
+      summary: Get a track's best face
+      responses: *picture
+  /api/cameras/{camera}/tracks/{track}/name:
+    parameters: [$ref: "#/components/parameters/camera", $ref: "#/components/parameters/track"]
+    post:
+      summary: Enrol a track's image set
+      description: The track must be alive, or among the camera's last 12 and have ended within three minutes.
+      requestBody: { content: { application/json: { schema: { $ref: "#/components/schemas/Subject" } } } }
+      responses: &enrolled
+        "201": { $ref: "#/components/responses/Person" }
+        "200":
+          description: It was enrolled before, and nothing changed
+          content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/demo:
+    post:
+      summary: Add the camera demo, which loops the built-in clip
+      responses:
+        "201": { $ref: "#/components/responses/Camera" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/people:
+    get:
+      summary: List the people, by name
+      parameters:
+        - { name: q, in: query, description: A part of the name; case and accents do not count., schema: { type: string } }
+      responses:
+        "200":
+          description: The people
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Person" } } } }
+    post:
+      summary: Add a person with no photo, even if somebody has that name
+      requestBody: &name
+        content:
+          application/json: { schema: { type: object, required: [name], properties: { name: { type: string, maxLength: 200 } } } }
+      responses:
+        "201": { $ref: "#/components/responses/Person" }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/people/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get a person, with photo_ids
+      responses:
+        "200": { $ref: "#/components/responses/Person" }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      summary: Rename a person
+      requestBody: *name
+      responses: *done
+    delete:
+      summary: Erase a person, with their photos, models and sightings
+      responses: *done
+  /api/people/{id}/portrait.jpg:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get a person's first photo
+      responses: *picture
+  /api/people/{id}/merge:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      summary: Give a person's photos and sightings to another, and remove the first
+      requestBody:
+        content:
+          application/json: { schema: { type: object, required: [into], properties: { into: { type: string } } } }
+      responses: *done
+  /api/photos:
+    post:
+      summary: Enrol a photo or a video
+      description: The body is the file itself, of at most 64 MB. At most 8 uploads may be under way.
+      parameters:
+        - { name: person, in: query, description: A person's id., schema: { type: string } }
+        - { name: name, in: query, description: "Or else a name, which makes a person if nobody has it.", schema: { type: string } }
+        - { name: face, in: query, description: "Which of several faces, from 1.", schema: { type: integer } }
+        - { name: force, in: query, description: Accept a face that was refused with can_force., schema: { type: boolean } }
+      requestBody: { content: { "*/*": {} } }
+      responses: *enrolled
+  /api/photos/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get a photo's face crop
+      responses: *picture
+    patch:
+      summary: Move a photo to somebody else
+      requestBody: { content: { application/json: { schema: { $ref: "#/components/schemas/Subject" } } } }
+      responses: *done
+    delete:
+      summary: Erase a photo
+      responses: *done
+
+  /api/sightings:
+    get:
+      summary: List sightings, newest first
+      parameters:
+        - { name: person, in: query, description: An id or a name., schema: { type: string } }
+        - { name: camera, in: query, schema: { type: string } }
+        - { name: status, in: query, schema: { $ref: "#/components/schemas/Status" } }
+        - { name: from, in: query, description: "A time, or a date in the server's time zone.", schema: { type: string } }
+        - { name: to, in: query, description: "A time, or a date, which is included.", schema: { type: string } }
+        - { name: limit, in: query, schema: { type: integer, default: 50, maximum: 500 } }
+        - { name: offset, in: query, schema: { type: integer, default: 0 } }
+      responses:
+        "200":
+          description: The sightings
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Sighting" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/sightings/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    delete:
+      summary: Erase a sighting
+      responses: *done
+  /api/sightings/{id}/crop.jpg:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get a sighting's best face
+      responses: *picture
+  /api/sightings/{id}/review:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      summary: Confirm or correct a sighting, which changes later verdicts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              description: The subject is needed only with someone_else.
+              allOf:
+                - { type: object, required: [review], properties: { review: { $ref: "#/components/schemas/Review" } } }
+                - $ref: "#/components/schemas/Subject"
+      responses:
+        "200": { description: The sighting, content: { application/json: { schema: { $ref: "#/components/schemas/Sighting" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /whep/{camera}:
+    parameters: [$ref: "#/components/parameters/camera"]
+    options: &options
+      summary: Say what may be posted
+      responses:
+        "204": { description: Accept-Post says it }
+    post:
+      summary: Watch the annotated picture, as H.264 over WebRTC
+      description: 409 with Retry-After means that the camera is not online, and 503 that there are too many viewers.
+      requestBody: { content: { application/sdp: {} } }
+      responses: &answer
+        "201": { description: "The answer, with all candidates. Location names the session.", content: { application/sdp: {} } }
+        default: { $ref: "#/components/responses/Problem" }
+  /whep/{camera}/{session}:
+    parameters: [$ref: "#/components/parameters/camera", $ref: "#/components/parameters/session"]
+    options: *options
+    delete: &end
+      summary: End a session
+      responses:
+        "200": { description: Ended }
+        default: { $ref: "#/components/responses/Problem" }
+  /whip/{camera}:
+    parameters: [$ref: "#/components/parameters/camera"]
+    options: *options
+    post:
+      summary: Send H.264 or VP8 to a camera, which is made if need be
+      description: A new sender replaces the one before. At most 8 cameras can be made this way.
+      requestBody: { content: { application/sdp: {} } }
+      responses: *answer
+  /whip/{camera}/{session}:
+    parameters: [$ref: "#/components/parameters/camera", $ref: "#/components/parameters/session"]
+    delete: *end
+
+components:
+  securitySchemes:
+    bearer: { type: http, scheme: bearer }
+    cookie: { type: apiKey, in: cookie, name: facelive }
+  parameters:
+    camera: { name: camera, in: path, required: true, schema: { type: string } }
+    id: { name: id, in: path, required: true, schema: { type: string } }
+    session: { name: session, in: path, required: true, schema: { type: string } }
+    track: { name: track, in: path, required: true, schema: { type: integer } }
+  responses:
+    Camera: { description: The camera, content: { application/json: { schema: { $ref: "#/components/schemas/Camera" } } } }
+    Person: { description: The person, content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } } }
+    Problem:
+      description: A refusal or a failure
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            properties:
+              error: { type: string }
+              can_force: { type: boolean, description: The request would pass with force. }
+              faces: { type: array, description: Data URLs of the faces to choose between., items: { type: string } }
+  schemas:
+    Status: { type: string, enum: [known, unknown, undecided] }
+    Review: { type: string, enum: [correct, someone_else, not_this_person, not_a_person] }
+    Flaw: { type: string, description: "Why a face is undecided: too small, too dark, turned away, or blurred or partly hidden." }
+    Subject:
+      type: object
+      properties:
+        person: { type: string, description: A person's id. }
+        name: { type: string, description: "Or else a name, which makes a person if nobody has it." }
+        force: { type: boolean, description: Accept a face that was refused with can_force. }
+    Person:
+      type: object
+      required: [id, name, photos]
+      properties:
+        id: { type: string }
+        name: { type: string }
+        photos: { type: integer }
+        photo_ids: { type: array, items: { type: string } }
+    Camera:
+      type: object
+      required: [name, kind, state, paused, removable, width, height, fps, face_size, viewers, faces]
+      properties:
+        name: { type: string }
+        kind: { type: string, enum: [webcam, network, file, sender] }
+        state: { type: string, enum: [connecting, online, offline, paused, finished] }
+        reason: { type: string, description: Why it is offline. }
+        paused: { type: boolean }
+        removable: { type: boolean }
+        width: { type: integer }
+        height: { type: integer }
+        fps: { type: integer }
+        face_size: { type: integer, description: "The median width of recent faces in pixels, or 0 before the first." }
+        viewers: { type: integer }
+        faces:
+          type: array
+          items:
+            type: object
+            required: [track, box, status]
+            properties:
+              track: { type: integer }
+              box: { type: array, description: "Left, top, width and height, in the camera's pixels.", items: { type: integer } }
+              status: { $ref: "#/components/schemas/Status" }
+              name: { type: string }
+              person: { type: string }
+              flaw: { $ref: "#/components/schemas/Flaw" }
+    Match:
+      type: object
+      nullable: true
+      properties:
+        person: { type: string }
+        name: { type: string }
+        votes: { type: integer, description: Samples that this person's ADNT model reconstructs best. }
+        error: { type: number, description: That model's mean reconstruction error. }
+        similarity: { type: number, description: "Of the two subspaces under the PML metric, from 0 to 1." }
+    Verdict:
+      type: object
+      required: [visit, camera, status, name, person, confidence, evidence]
+      properties:
+        visit: { type: string, description: Shared by tracks of one face that follow within 30 s. }
+        camera: { type: string }
+        status: { $ref: "#/components/schemas/Status" }
+        name: { type: string, nullable: true }
+        person: { type: string, nullable: true }
+        confidence: { type: number, description: The probability that the best match is right. }
+        flaw: { $ref: "#/components/schemas/Flaw" }
+        evidence:
+          type: object
+          properties:
+            samples: { type: integer }
+            best: { $ref: "#/components/schemas/Match" }
+            runner_up: { $ref: "#/components/schemas/Match" }
+    Sighting:
+      allOf:
+        - $ref: "#/components/schemas/Verdict"
+        - type: object
+          required: [id, start, end, has_crop]
+          properties:
+            id: { type: string }
+            start: { type: string, format: date-time }
+            end: { type: string, format: date-time }
+            review: { $ref: "#/components/schemas/Review" }
+            has_crop: { type: boolean }
+    Event:
+      description: It also has the other fields of a line of `facelive process --json`, but for boxes.
+      allOf:
+        - $ref: "#/components/schemas/Verdict"
+        - type: object
+          required: [event, track, from, to]
+          properties:
+            event: { type: string, enum: [started, changed, ended, arrived, departed] }
+            track: { type: integer }
+            from: { type: string, format: date-time }
+            to: { type: string, format: date-time }

@@ -1,0 +1,138 @@
+package server
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+
+	"facelive/internal/enroll"
+	"facelive/internal/gallery"
+	"facelive/internal/store"
+)
+
+const maxUpload = 64 * megabyte
+
+// subject says whom a face belongs to: a person by id, or a name, which makes a
+// person if nobody has it.
+type subject struct {
+	Person, Name string
+	Force        bool
+}
+
+func (s *server) resolve(whom subject) (store.Person, error) {
+	if whom.Person != "" {
+		return s.Library.Store.Person(whom.Person)
+	}
+	person, err := s.Library.Store.Find(whom.Name)
+	if errors.Is(err, store.ErrNotFound) {
+		return store.Person{Name: whom.Name}, nil
+	}
+	return person, err
+}
+
+// enrol adds the faces that read offers, and replies with their person.
+func (s *server) enrol(w http.ResponseWriter, r *http.Request, whom subject, face int, read func(*enroll.Enroller, store.Person) *enroll.Offer) error {
+	s.enrolling.Lock()
+	defer s.enrolling.Unlock()
+	person, err := s.resolve(whom)
+	if err != nil {
+		return err
+	}
+	enroller, err := enroll.New(r.Context(), s.Library, enroll.Options{Face: face, Force: whom.Force}, gallery.Silent)
+	if err != nil {
+		return err
+	}
+	offer := read(enroller, person)
+	person, err = enroller.Commit(person, []*enroll.Offer{offer})
+	if err := s.changed(r, err); err != nil {
+		return err
+	}
+	switch {
+	case offer.Err != nil:
+		return refusal(offer.Err)
+	case offer.Repeat:
+		return reply(w, person)
+	}
+	return replyWith(w, http.StatusCreated, person)
+}
+
+func refusal(err error) error {
+	p := problem{status: http.StatusUnprocessableEntity, Message: err.Error(), CanForce: is[enroll.Doubt](err)}
+	several, _ := errors.AsType[enroll.SeveralFaces](err)
+	for _, crop := range several.Crops {
+		jpeg, err := crop.Picture.JPEG(80)
+		if err != nil {
+			return err
+		}
+		p.Message = fmt.Sprintf("%v; pick one with face, from 1", several)
+		p.Faces = append(p.Faces, "data:image/jpeg;base64,"+base64.StdEncoding.EncodeToString(jpeg))
+	}
+	return p
+}
+
+func (s *server) upload(w http.ResponseWriter, r *http.Request) error {
+	face, errFace := number(r, "face", 0, 1000)
+	force, errForce := flag(r, "force")
+	switch err := errors.Join(errFace, errForce); {
+	case err != nil:
+		return err
+	case r.ContentLength > maxUpload:
+		return &http.MaxBytesError{Limit: maxUpload}
+	case strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/"):
+		return refuse(http.StatusUnsupportedMediaType, "send the file itself as the body, not a form")
+	}
+	release, err := s.uploads.take("uploads can be under way at once")
+	if err != nil {
+		return err
+	}
+	defer release()
+	// Video can be read only from a file.
+	file, err := os.CreateTemp(s.Scratch, "upload")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = io.Copy(file, http.MaxBytesReader(w, r.Body, maxUpload))
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	whom := subject{r.URL.Query().Get("person"), r.URL.Query().Get("name"), force}
+	return s.enrol(w, r, whom, face, func(e *enroll.Enroller, person store.Person) *enroll.Offer {
+		return e.Read(r.Context(), person, file.Name())
+	})
+}
+
+func (s *server) showPhoto(w http.ResponseWriter, r *http.Request) error {
+	photo, err := s.Library.Store.Photo(r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return send(w, "image/jpeg", photo.Crop)
+}
+
+func (s *server) movePhoto(w http.ResponseWriter, r *http.Request) error {
+	var whom subject
+	if err := readJSON(w, r, &whom); err != nil {
+		return err
+	}
+	_, err := s.Library.Store.Photo(r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	person, err := s.resolve(whom)
+	if err == nil {
+		person, err = s.Library.Store.Enrol(person, false, nil)
+	}
+	if err != nil {
+		return err
+	}
+	return done(w, s.changed(r, s.Library.Store.MovePhoto(r.PathValue("id"), person.ID)))
+}
+
+func (s *server) erasePhoto(w http.ResponseWriter, r *http.Request) error {
+	return done(w, s.changed(r, s.Library.Store.ErasePhoto(r.PathValue("id"))))
+}

@@ -1,0 +1,46 @@
+package server
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+func flag(r *http.Request, name string) (bool, error) {
+	text := r.URL.Query().Get(name)
+	value, err := strconv.ParseBool(text)
+	if err != nil && text != "" {
+		return false, refuse(http.StatusBadRequest, "%s must be true or false", name)
+	}
+	return value, nil
+}
+
+func number(r *http.Request, name string, unset, most int) (int, error) {
+	text := r.URL.Query().Get(name)
+	if text == "" {
+		return unset, nil
+	}
+	value, err := strconv.Atoi(text)
+	if err != nil || value < 0 || value > most {
+		return 0, refuse(http.StatusBadRequest, "%s must be a whole number from 0 to %d", name, most)
+	}
+	return value, nil
+}
+
+// moment reads an RFC 3339 time, or a date, which is the start of that day here.
+// With end, a date is the end of that day.
+func moment(r *http.Request, name string, end bool) (time.Time, error) {
+	text := strings.ReplaceAll(r.URL.Query().Get(name), " ", "+") // a plus sign that nobody escaped
+	if t, err := time.Parse(time.RFC3339, text); err == nil || text == "" {
+		return t, nil
+	}
+	t, err := time.ParseInLocation(time.DateOnly, text, time.Local)
+	if err != nil {
+		return t, refuse(http.StatusBadRequest, "%s must be a date or a time, such as 2026-03-31 or 2026-03-31T08:00:00Z", name)
+	}
+	if end {
+		t = t.AddDate(0, 0, 1).Add(-time.Millisecond)
+	}
+	return t, nil
+}

@@ -1,0 +1,143 @@
+// Package server is the web app and its API, which openapi.yaml describes.
+package server
+
+import (
+	_ "embed" // for the API's description
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync"
+
+	"facelive/assets"
+	"facelive/internal/config"
+	"facelive/internal/gallery"
+	"facelive/internal/live"
+	"facelive/internal/stream"
+)
+
+//go:embed openapi.yaml
+var openAPI []byte
+
+// Options are what a server serves, and to whom.
+type Options struct {
+	Library *gallery.Library
+	Hub     *live.Hub
+	Peers   *stream.Peers
+	Config  config.Config
+	// Token is needed by every request, unless it is empty.
+	Token string
+	// Scratch is a private folder for files that live no longer than the server.
+	Scratch string
+	Log     *slog.Logger
+}
+
+type server struct {
+	Options
+	viewers, listeners, uploads seats
+	enrolling                   sync.Mutex // one at a time, which also bounds the memory for decoding
+	demoClip                    func() (string, error)
+}
+
+type route struct {
+	pattern string
+	handle  func(http.ResponseWriter, *http.Request) error
+}
+
+func (s *server) routes() []route {
+	return []route{
+		{"GET /healthz", func(w http.ResponseWriter, _ *http.Request) error { return reply(w, map[string]string{"status": "ok"}) }},
+		{"GET /login", s.login},
+		{"POST /login", s.login},
+		{"GET /api/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) error { return send(w, "application/yaml", openAPI) }},
+		{"GET /api/status", s.status},
+		{"GET /api/events", s.events},
+		{"GET /api/here", s.here},
+
+		{"GET /api/cameras", s.listCameras},
+		{"PATCH /api/cameras/{camera}", s.pauseCamera},
+		{"DELETE /api/cameras/{camera}", s.removeCamera},
+		{"GET /api/cameras/{camera}/stream.mjpeg", s.mjpeg},
+		{"GET /api/cameras/{camera}/snapshot.jpg", s.snapshot},
+		{"POST /api/cameras/{camera}/frames", s.receiveFrame},
+		{"GET /api/cameras/{camera}/tracks/{track}/crop.jpg", s.trackCrop},
+		{"POST /api/cameras/{camera}/tracks/{track}/name", s.nameTrack},
+		{"POST /api/demo", s.startDemo},
+
+		{"GET /api/people", s.listPeople},
+		{"POST /api/people", s.addPerson},
+		{"GET /api/people/{id}", s.showPerson},
+		{"PATCH /api/people/{id}", s.renamePerson},
+		{"DELETE /api/people/{id}", s.erasePerson},
+		{"GET /api/people/{id}/portrait.jpg", s.portrait},
+		{"POST /api/people/{id}/merge", s.mergePerson},
+		{"POST /api/photos", s.upload},
+		{"GET /api/photos/{id}", s.showPhoto},
+		{"PATCH /api/photos/{id}", s.movePhoto},
+		{"DELETE /api/photos/{id}", s.erasePhoto},
+
+		{"GET /api/sightings", s.listSightings},
+		{"GET /api/sightings/{id}/crop.jpg", s.sightingCrop},
+		{"POST /api/sightings/{id}/review", s.reviewSighting},
+		{"DELETE /api/sightings/{id}", s.eraseSighting},
+
+		{"OPTIONS /whep/{camera}", offerOptions},
+		{"POST /whep/{camera}", s.whep},
+		{"OPTIONS /whep/{camera}/{session}", offerOptions},
+		{"DELETE /whep/{camera}/{session}", s.endSession},
+		{"OPTIONS /whip/{camera}", offerOptions},
+		{"POST /whip/{camera}", s.whip},
+		{"DELETE /whip/{camera}/{session}", s.endSession},
+	}
+}
+
+// New returns the handler for all routes.
+func New(options Options) http.Handler {
+	const mostListeners, mostUploads = 64, 8
+	s := &server{
+		Options: options,
+		viewers: make(seats, options.Config.Stream.MaxViewers), listeners: make(seats, mostListeners), uploads: make(seats, mostUploads),
+	}
+	s.demoClip = sync.OnceValues(s.composeDemo)
+	mux := http.NewServeMux()
+	for _, r := range s.routes() {
+		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {
+			if err := r.handle(w, request); err != nil {
+				s.fail(w, request, err)
+			}
+		})
+	}
+	files, _ := fs.Sub(assets.Web, "web") // fails only for a malformed name
+	mux.Handle("GET /{$}", http.FileServerFS(files))
+	mux.Handle("GET /app/", http.FileServerFS(files))
+	return s.underBasePath(s.guard(mux))
+}
+
+// underBasePath serves a proxy that passes the base path on, and one that strips it.
+func (s *server) underBasePath(next http.Handler) http.Handler {
+	base := s.Config.Access.BasePath
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case base != "" && r.URL.Path == base:
+			http.Redirect(w, r, base+"/", http.StatusFound)
+		case strings.HasPrefix(r.URL.Path, base+"/"):
+			http.StripPrefix(base, next).ServeHTTP(w, r)
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+// seats bounds how many may do something at once.
+type seats chan struct{}
+
+// take returns the function that gives the seat back, or else a refusal that
+// completes the sentence "at most N …".
+func (s seats) take(what string) (release func(), err error) {
+	select {
+	case s <- struct{}{}:
+		return sync.OnceFunc(func() { <-s }), nil
+	default:
+		return nil, refuse(http.StatusServiceUnavailable, "at most %d %s", cap(s), what)
+	}
+}
