@@ -9,6 +9,7 @@ import "C"
 
 import (
 	"errors"
+	"os"
 	"time"
 	"unsafe"
 
@@ -22,6 +23,8 @@ func init() {
 	// Stages run side by side instead, which costs less CPU. OpenVINO reads this
 	// when it compiles a network, so it must come first.
 	gocv.SetNumThreads(1)
+	// Intel's routines ask the processor for its maker at every call, which is slow in a virtual machine.
+	os.Setenv("OPENCV_IPP", "disabled")
 }
 
 // avError returns libav's words for a negative result, and nil for any other.

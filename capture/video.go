@@ -19,6 +19,8 @@ type Video struct {
 	decoder  *decoder
 	clock    clock
 	backlog  backlog
+	gap      time.Duration // that thinning may leave
+	sparse   bool          // thinning has left a longer one
 	interval time.Duration
 	live     bool
 	damaged  bool
@@ -96,10 +98,7 @@ func (v *Video) Next() (time.Duration, error) {
 		case code == 0:
 			v.failures = 0
 			v.damaged = v.damaged || v.decoder.flawed()
-			if stamp := v.decoder.picture.best_effort_timestamp; stamp != noTime {
-				return v.clock.tick(toDuration(stamp, v.stream.time_base), true, v.interval), nil
-			}
-			return v.clock.tick(0, false, v.interval), nil
+			return v.tick(), nil
 		case code == C.ERR_EOF || v.failures > hopeless:
 			return 0, v.end()
 		case code != C.ERR_AGAIN:
@@ -115,7 +114,9 @@ func (v *Video) Next() (time.Duration, error) {
 
 // feed gives the decoder one more packet, or tells it that there are none.
 func (v *Video) feed() error {
-	switch err := v.in.read(v.stream); {
+	err := v.in.read(v.stream)
+	v.decoder.context.skip_frame = v.skippable()
+	switch {
 	case errors.Is(err, io.EOF):
 		C.avcodec_send_packet(v.decoder.context, nil)
 	case err != nil && v.live:
@@ -127,6 +128,30 @@ func (v *Video) feed() error {
 		v.damaged = true
 	}
 	return nil
+}
+
+// tick returns the time of the picture just decoded.
+func (v *Video) tick() time.Duration {
+	before, stamp := v.clock.now, v.decoder.picture.best_effort_timestamp
+	if stamp == noTime {
+		v.sparse = true // such frames are timed by counting them
+		return v.clock.tick(0, false, v.interval)
+	}
+	at := v.clock.tick(toDuration(stamp, v.stream.time_base), true, v.interval)
+	v.sparse = v.sparse || v.gap > 0 && at-before > v.gap
+	return at
+}
+
+// Thin lets the video leave out the frames that no other is built on, which are
+// often half of them. It stops for good if that leaves a longer gap than this.
+// Zero keeps every frame.
+func (v *Video) Thin(gap time.Duration) { v.gap = gap }
+
+func (v *Video) skippable() C.enum_AVDiscard {
+	if v.sparse || 2*v.interval > v.gap || !v.clock.started || v.in.packet.pts == noTime {
+		return C.AVDISCARD_DEFAULT
+	}
+	return C.AVDISCARD_NONREF
 }
 
 func (v *Video) fail() {

@@ -33,15 +33,7 @@ type Look struct {
 // Assess grades a face by its size, pose, light and detection score.
 func Assess(f *capture.Frame, d face.Detection) Look {
 	var l Look
-	var pix [len(l.thumb)]byte
-	f.Thumbnail(d.Box.Grow(0.85), pix[:], thumbSide)
-	for i, v := range pix {
-		l.thumb[i] = float64(v)
-	}
-	floats.AddConst(-floats.Sum(l.thumb[:])/float64(len(pix)), l.thumb[:])
-	length := floats.Norm(l.thumb[:], 2)
-	floats.Scale(1/max(length, 1), l.thumb[:])
-
+	length := l.sketch(f, d.Box)
 	inside := d.Box.Covered(face.Box{W: float64(f.Width), H: float64(f.Height)})
 	l.Quality = 1
 	worst := 0.6 // a factor above this is no flaw
@@ -60,6 +52,41 @@ func Assess(f *capture.Frame, d face.Detection) Look {
 		}
 	}
 	return l
+}
+
+// sketch sets the thumbnail, and returns its length before scaling.
+func (l *Look) sketch(f *capture.Frame, box face.Box) float64 {
+	var pix [len(l.thumb)]byte
+	f.Thumbnail(box.Grow(0.85), pix[:], thumbSide)
+	for i, v := range pix {
+		l.thumb[i] = float64(v)
+	}
+	floats.AddConst(-floats.Sum(l.thumb[:])/float64(len(pix)), l.thumb[:])
+	length := math.Sqrt(floats.Dot(l.thumb[:], l.thumb[:]))
+	floats.Scale(1/max(length, 1), l.thumb[:])
+	return length
+}
+
+// Locate climbs from a box to the nearby place that most resembles the look, and
+// returns it with that correlation. It costs a twentieth of a detector's window.
+func (l *Look) Locate(f *capture.Frame, box face.Box) (face.Box, float64) {
+	var there Look
+	there.sketch(f, box)
+	best, step := l.Resembles(&there), max(box.W/24, 1)
+	for range 4 {
+		from := box
+		for _, d := range [4]face.Point{{X: step}, {X: -step}, {Y: step}, {Y: -step}} {
+			next := face.Box{X: from.X + d.X, Y: from.Y + d.Y, W: box.W, H: box.H}
+			there.sketch(f, next)
+			if r := l.Resembles(&there); r > best {
+				box, best = next, r
+			}
+		}
+		if box == from {
+			break
+		}
+	}
+	return box, best
 }
 
 // Resembles returns the correlation of the two faces' thumbnails, from -1 to 1.

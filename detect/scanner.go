@@ -9,35 +9,15 @@ import (
 	"facelive/face"
 )
 
-// Limits say which faces are wanted. Areas are fractions of the frame, from 0 to
-// 1, and a face is in an area when its centre is.
-type Limits struct {
-	// MinFace is the least width in pixels. Zero means 16, or more above 1080p.
-	MinFace float64
-	// Watch is the area to look in. The zero box means everywhere.
-	Watch  face.Box
-	Ignore []face.Box
-}
-
-func (l Limits) allow(f *capture.Frame, p face.Point) bool {
-	p = face.Point{X: p.X / float64(f.Width), Y: p.Y / float64(f.Height)}
-	return (l.Watch == face.Box{} || l.Watch.Contains(p)) &&
-		!slices.ContainsFunc(l.Ignore, func(b face.Box) bool { return b.Contains(p) })
-}
-
-// allowCell judges a cell by its point nearest the middle of the watched area,
-// which may be too narrow to hold any cell's centre.
-func (l Limits) allowCell(f *capture.Frame, p face.Point, side float64) bool {
-	if l.Watch != (face.Box{}) {
-		middle := l.Watch.Centre()
-		p.X = min(max(middle.X*float64(f.Width), p.X-side/2), p.X+side/2)
-		p.Y = min(max(middle.Y*float64(f.Height), p.Y-side/2), p.Y+side/2)
-	}
-	return l.allow(f, p)
-}
-
-// sweepEvery is how often the whole picture is searched, changed or not.
-const sweepEvery = 5 * time.Second
+const (
+	// glanceEvery is how often changes get a quick look.
+	glanceEvery = 190 * time.Millisecond
+	// A thorough search of the changes waits perTile for each tile that the last
+	// one cost, within these bounds. Swaying trees then cost little.
+	perTile, soonest, latest = 200 * time.Millisecond, 750 * time.Millisecond, 1950 * time.Millisecond
+	// sweepEvery is how often the whole picture is searched, changed or not.
+	sweepEvery = 15 * time.Second
+)
 
 // Scanner finds the faces in a stream of frames at a small part of the cost of
 // searching each. It looks in a window around each face that is expected, and
@@ -47,51 +27,145 @@ type Scanner struct {
 	detector Detector
 	limits   Limits
 
-	size      image.Point
-	grid      *motionGrid
-	scales    []float64 // frame pixels per tile pixel, coarsest first
-	nextSweep time.Duration
+	size   image.Point
+	grid   *motionGrid
+	scales []float64 // frame pixels per tile pixel, coarsest first
+	finest float64
+
+	nextGlance, nextSearch, nextSweep time.Duration
+
+	frame *capture.Frame   // during Find
+	faces []face.Detection // found in it so far
 }
 
 // NewScanner returns a scanner for one stream.
 func NewScanner(d Detector, limits Limits) *Scanner { return &Scanner{detector: d, limits: limits} }
 
-// Find returns the faces in the stream's next frame.
-func (s *Scanner) Find(f *capture.Frame, expected []face.Box) ([]face.Detection, error) {
+// Find returns the faces in the stream's next frame. It starts with those that the
+// caller has placed already, and then looks for others where they are expected.
+func (s *Scanner) Find(f *capture.Frame, expected []face.Box, placed ...face.Detection) ([]face.Detection, error) {
 	if f.Bounds().Size() != s.size {
 		s.resize(f)
 	}
-	var faces []face.Detection
+	s.frame, s.faces = f, slices.Clone(placed)
+	defer func() { s.frame = nil }()
 	for _, box := range expected {
 		d, ok, err := follow(s.detector, f, box)
 		if err != nil {
 			return nil, err
 		}
-		if ok && !among(faces, d.Box) && s.limits.allow(f, d.Box.Centre()) {
-			faces = append(faces, d)
+		if ok && s.isNew(d) {
+			s.faces = append(s.faces, d)
 		}
 	}
+	if f.Time < min(s.nextGlance, s.nextSweep) {
+		return s.faces, nil
+	}
+	s.nextGlance = f.Time + glanceEvery
 
 	cells := s.grid.changed(f)
 	if f.Time >= s.nextSweep {
-		cells, s.nextSweep = s.grid.all(), f.Time+sweepEvery
+		cells, s.nextSweep, s.nextSearch = s.grid.all(), f.Time+sweepEvery, f.Time
 	}
-	cells = slices.DeleteFunc(cells, func(i int) bool { return !s.limits.allowCell(f, s.grid.centre(i), s.grid.side) })
-	cells = s.unexplained(cells, faces)
-	for _, scale := range s.scales {
-		for _, tile := range s.cover(cells, scale) {
-			var err error
-			if faces, err = s.search(f, tile, faces); err != nil {
-				return nil, err
-			}
+	cells = s.unexplained(slices.DeleteFunc(cells, func(i int) bool { return !s.limits.allowCell(f, s.grid.centre(i), s.grid.side) }))
+	cells, err := s.glance(cells)
+	if err == nil && len(cells) > 0 && f.Time >= s.nextSearch {
+		err = s.search(cells)
+	}
+	return s.faces, err
+}
+
+// glance takes each small patch of change for a face and looks in a window, and
+// looks for large faces in one tile. It returns the cells that are still in doubt.
+func (s *Scanner) glance(cells []int) (doubtful []int, err error) {
+	const (
+		windowFits  = 9 // cells a side
+		windowShows = 6 // the same, if the window is to show the smallest faces too
+		fewCells    = 12
+		pause       = 350 * time.Millisecond
+	)
+	now, large := s.frame.Time, false
+	for _, b := range s.grid.blobs(cells) {
+		side := max(b.box.W, b.box.H)
+		fresh := slices.ContainsFunc(b.cells, func(i int) bool { return s.grid.cells[i].glancing <= now })
+		// What touches a known face is most often that person's hair or body.
+		attached := slices.ContainsFunc(s.faces, func(d face.Detection) bool { return s.head(d).Grow(1.1).IoU(b.box) > 0 })
+		if !fresh || attached && len(b.cells) < fewCells {
+			doubtful = append(doubtful, b.cells...)
+			continue
 		}
-		cells = s.unexplained(cells, faces)
+		for _, i := range b.cells {
+			s.grid.cells[i].glancing = now + pause
+		}
+		if span := max(side+s.grid.side, 0.85*windowSide*s.finest); side > windowFits*s.grid.side {
+			large = true
+		} else if err := s.lookIn(face.Around(b.box.Centre(), span, span), windowSide, windowSide); err != nil {
+			return nil, err
+		}
+		if rest := s.unexplained(b.cells); side <= windowShows*s.grid.side {
+			s.grid.settle(rest, now)
+		} else {
+			doubtful = append(doubtful, rest...)
+		}
 	}
-	// Cells under a face keep their old look, which returns when the face moves on.
-	for _, i := range cells {
-		s.grid.settle(i, f.Time)
+	slices.Sort(doubtful)
+	if large && now < s.nextSearch { // a search starts with the same tile
+		_, err = s.lookAt(doubtful, s.scales[0])
 	}
-	return faces, nil
+	return s.unexplained(doubtful), err
+}
+
+// search looks over cells at every scale. Those under a face keep their old look,
+// which returns when the face moves on.
+func (s *Scanner) search(cells []int) error {
+	var cost time.Duration
+	for _, scale := range s.scales {
+		tiles, err := s.lookAt(cells, scale)
+		if err != nil {
+			return err
+		}
+		cells, cost = s.unexplained(cells), cost+time.Duration(tiles)*perTile
+	}
+	s.grid.settle(cells, s.frame.Time)
+	s.nextSearch = s.frame.Time + min(max(cost, soonest), latest)
+	return nil
+}
+
+// lookAt covers cells with tiles of one scale, and returns how many that took.
+func (s *Scanner) lookAt(cells []int, scale float64) (int, error) {
+	tiles := s.cover(cells, scale)
+	for _, tile := range tiles {
+		if err := s.lookIn(tile, tileWidth, tileHeight); err != nil {
+			return 0, err
+		}
+	}
+	return len(tiles), nil
+}
+
+// lookIn adds the new faces of an area. Each is confirmed in a window of its own,
+// which also gives it the kind of box and landmarks that it will get when followed.
+func (s *Scanner) lookIn(area face.Box, width, height int) error {
+	candidates, err := look(s.detector, s.frame, area, width, height)
+	if err != nil {
+		return err
+	}
+	for _, c := range candidates {
+		if !s.isNew(c) {
+			continue
+		}
+		d, ok, err := follow(s.detector, s.frame, c.Box)
+		if err != nil {
+			return err
+		}
+		if ok && max(d.Score, c.Score) >= scoreToFind && d.Box.W >= s.limits.MinFace && s.isNew(d) {
+			s.faces = append(s.faces, d)
+		}
+	}
+	return nil
+}
+
+func (s *Scanner) isNew(d face.Detection) bool {
+	return !among(s.faces, d.Box) && s.limits.Allow(s.frame, d.Box.Centre())
 }
 
 // resize lays out the scales: from the one that shows the smallest face wanted,
@@ -107,82 +181,20 @@ func (s *Scanner) resize(f *capture.Frame) {
 	for scale := finest; scale < 0.75*whole; scale *= 3 {
 		s.scales = slices.Insert(s.scales, 1, scale)
 	}
-	s.grid = newMotionGrid(f.Width, f.Height, smallest*min(finest, max(whole, 1)))
+	s.finest = min(finest, max(whole, 1))
+	s.grid = newMotionGrid(f.Width, f.Height, smallest*s.finest)
 }
 
-// unexplained drops the cells whose change a known face accounts for.
-func (s *Scanner) unexplained(cells []int, faces []face.Detection) []int {
-	for _, d := range faces {
-		head := face.Around(d.Box.Centre(), 1.5*d.Box.W+s.grid.side, 1.4*d.Box.H+s.grid.side)
+// head is the area whose change a face accounts for.
+func (s *Scanner) head(d face.Detection) face.Box {
+	return face.Around(d.Box.Centre(), 1.5*d.Box.W+s.grid.side, 1.4*d.Box.H+s.grid.side)
+}
+
+// unexplained drops the cells that lie under a known head.
+func (s *Scanner) unexplained(cells []int) []int {
+	for _, d := range s.faces {
+		head := s.head(d)
 		cells = slices.DeleteFunc(cells, func(i int) bool { return head.Contains(s.grid.centre(i)) })
 	}
 	return cells
-}
-
-// cover places few tiles so that every cell lies well inside one. It takes a
-// band of rows at a time, and within it as many columns as a tile spans.
-func (s *Scanner) cover(cells []int, scale float64) []face.Box {
-	const margin = 20 // tile pixels: half of the largest face that the next scale up may miss
-	w, h := tileWidth*scale, tileHeight*scale
-	frameW, frameH := float64(s.size.X), float64(s.size.Y)
-	// A tile needs no margin along the frame's own edge.
-	reach := func(from, span, limit float64) float64 {
-		if end := max(from-margin*scale, 0) + span; end < limit-1 {
-			return end - margin*scale
-		}
-		return 2 * (limit + s.grid.side)
-	}
-	place := func(low, high, span, limit float64) float64 {
-		if span >= limit {
-			return (limit - span) / 2
-		}
-		return min(max((low+high-span)/2, 0), limit-span)
-	}
-	var tiles []face.Box
-	left := make([]face.Point, len(cells)) // sorted by row, as cells is
-	for k, i := range cells {
-		left[k] = s.grid.centre(i)
-	}
-	for len(left) > 0 {
-		low := left[0]
-		bottom := reach(low.Y, h, frameH)
-		for _, p := range left {
-			if p.Y <= bottom {
-				low.X = min(low.X, p.X)
-			}
-		}
-		right, high := reach(low.X, w, frameW), low
-		left = slices.DeleteFunc(left, func(p face.Point) bool {
-			inside := p.Y <= bottom && p.X <= right
-			if inside {
-				high = face.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
-			}
-			return inside
-		})
-		tiles = append(tiles, face.Box{X: place(low.X, high.X, w, frameW), Y: place(low.Y, high.Y, h, frameH), W: w, H: h})
-	}
-	return tiles
-}
-
-// search adds the new faces of a tile. Each is confirmed in a window, which also
-// gives it the same kind of box and landmarks that it will get when followed.
-func (s *Scanner) search(f *capture.Frame, tile face.Box, faces []face.Detection) ([]face.Detection, error) {
-	candidates, err := look(s.detector, f, tile, tileWidth, tileHeight)
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range candidates {
-		if among(faces, c.Box) || !s.limits.allow(f, c.Box.Centre()) {
-			continue
-		}
-		d, ok, err := follow(s.detector, f, c.Box)
-		if err != nil {
-			return nil, err
-		}
-		if ok && max(d.Score, c.Score) >= scoreToFind && d.Box.W >= s.limits.MinFace &&
-			!among(faces, d.Box) && s.limits.allow(f, d.Box.Centre()) {
-			faces = append(faces, d)
-		}
-	}
-	return faces, nil
 }

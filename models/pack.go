@@ -96,7 +96,7 @@ func (p *Pack) Rule(method recognize.Method, strictness recognize.Strictness) (r
 	if err == nil && !ok {
 		err = fmt.Errorf("the %s pack has no rule for the method %q at strictness %q", p.name, method, strictness)
 	}
-	return recognize.Rule{Method: method, Weights: all[method].Weights, Bar: bar}, err
+	return recognize.Rule{Method: method, Weights: all[method].Weights, Chance: all[method].Chance, Bar: bar}, err
 }
 
 // Detect implements [detect.Detector].

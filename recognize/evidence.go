@@ -57,6 +57,8 @@ type Evidence struct {
 	dismissed bool
 }
 
+const runnerUp = "runner_up"
+
 // Features returns, by name, the quantities that a [Rule] weighs. There are none
 // without a best match, or if ADNT has a say and most of its votes go to others.
 //
@@ -66,17 +68,14 @@ func (e Evidence) Features() map[string]float64 {
 	if e.Best == nil || e.Best.share < 0.5 && (e.method == ADNT || e.method == Fused) {
 		return nil
 	}
-	// The runner-up stands for what any face scores by chance. A small gallery
-	// has no telling one, so it is never taken to be below that level.
-	const chance = 0.25
-	rival := chance
+	var rival float64
 	if e.RunnerUp != nil {
-		rival = max(rival, e.RunnerUp.score(e.method))
+		rival = e.RunnerUp.score(e.method)
 	}
 	return map[string]float64{
 		"bias":       1,
 		"score":      e.Best.score(e.method),
-		"runner_up":  rival,
+		runnerUp:     rival,
 		"log_people": math.Log(float64(e.people)),
 		"smallness":  24 / max(e.size, 16),
 	}

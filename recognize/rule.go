@@ -19,6 +19,7 @@ const (
 // Calibration is a fitted rule for each level of strictness.
 type Calibration struct {
 	Weights map[string]float64     `json:"weights"`
+	Chance  float64                `json:"chance"`
 	Bars    map[Strictness]float64 `json:"bars"`
 }
 
@@ -28,6 +29,9 @@ type Rule struct {
 	Method Method
 	// Weights go with [Evidence.Features].
 	Weights map[string]float64
+	// Chance is what a stranger scores against anybody. The runner-up stands for
+	// that, but a small gallery has no telling one, so it never counts as less.
+	Chance float64
 	// Bar is the log-odds at which a name is given.
 	Bar float64
 }
@@ -39,7 +43,11 @@ func (r Rule) LogOdds(features map[string]float64) float64 {
 	}
 	var sum float64
 	for _, name := range slices.Sorted(maps.Keys(features)) { // a fixed order gives a fixed sum
-		sum += r.Weights[name] * features[name]
+		value := features[name]
+		if name == runnerUp {
+			value = max(value, r.Chance)
+		}
+		sum += r.Weights[name] * value
 	}
 	return sum
 }

@@ -17,9 +17,9 @@ import (
 const Capacity = 16
 
 const (
-	eager    = 3                      // samples taken as fast as they come
-	spacing  = 190 * time.Millisecond // closer frames are near copies
-	check    = 950 * time.Millisecond // a full set still looks for a swapped face
+	eager    = 2                      // samples taken as fast as they come
+	spacing  = 350 * time.Millisecond // closer frames are near copies, and add nothing
+	check    = 950 * time.Millisecond // a full set still looks for a swapped face, less often as it ages
 	halfLife = time.Minute            // of a sample's worth, so that the set slides
 	better   = 1.2                    // the gain in quality that is worth a sample
 )
@@ -30,6 +30,7 @@ type Set struct {
 	samples []face.Sample
 	mean    face.Vector
 	latest  face.Sample
+	first   time.Duration
 	offered int
 }
 
@@ -51,7 +52,7 @@ func (s *Set) Wants(at time.Duration, quality, size float64) bool {
 	}
 	waited := at - s.latest.Time
 	switch {
-	case waited >= check:
+	case waited >= min(max(check, (at-s.first)/3), 3*check):
 		return true
 	case quality < best/2:
 		return false
@@ -65,7 +66,7 @@ func (s *Set) Wants(at time.Duration, quality, size float64) bool {
 // enough is how many samples a face of this width needs: small faces are noisy,
 // and noise averages out.
 func enough(size float64) int {
-	return min(max(int(300/size), 5), Capacity)
+	return min(max(int(140/size), 3), Capacity)
 }
 
 // Add puts a sample in the set and returns the ID that it gave it. A full set
@@ -73,7 +74,9 @@ func enough(size float64) int {
 func (s *Set) Add(sample face.Sample) int {
 	s.offered++
 	sample.ID = s.offered
-	s.latest = sample
+	if s.latest = sample; s.offered == 1 {
+		s.first = sample.Time
+	}
 	s.samples = append(s.samples, sample)
 	if len(s.samples) > Capacity {
 		i := s.leastUseful(sample.Time)

@@ -16,7 +16,9 @@ type Track struct {
 	Hidden bool          // it was not seen at the latest step
 
 	x, y    axis
-	crowded bool // it touched another face when last seen
+	misses  int    // steps since it was last seen
+	crowded bool   // it touched another face when last seen
+	usurper *Track // another face took its very place, as at a cut
 }
 
 // coast is how long a hidden face is assumed to keep its speed.
@@ -36,11 +38,15 @@ func (t *Track) Predict(at time.Duration) face.Box {
 	return face.Around(face.Point{X: t.x.x + t.x.v*dt, Y: t.y.x + t.y.v*dt}, t.Box.W, t.Box.H)
 }
 
+// Displaced reports whether another face is in view in this one's place.
+func (t *Track) Displaced() bool { return t.usurper != nil && !t.usurper.Hidden }
+
 func (t *Track) update(at time.Duration, box face.Box) {
 	dt, size, c := (at - t.Seen).Seconds(), box.Side(), box.Centre()
 	t.x = t.x.after(dt, size).seenAt(c.X, size)
 	t.y = t.y.after(dt, size).seenAt(c.Y, size)
 	t.Seen, t.Box, t.Hidden = at, box, false
+	t.usurper, t.misses = nil, 0
 	t.Hits++
 }
 

@@ -15,6 +15,9 @@ const (
 	patience = 2500 * time.Millisecond
 	// trust is how long a position says anything about who is there.
 	trust = 700 * time.Millisecond
+	// proof is how long another face must hold a track's place to end it. For a
+	// moment, half of a face that goes behind something looks like another.
+	proof = 600 * time.Millisecond
 	// blink is the longest gap between two steps that still shows one motion.
 	blink = 350 * time.Millisecond
 )
@@ -36,15 +39,17 @@ type Tracker struct {
 	tracks []*Track
 }
 
-// Expected returns where faces that were seen a moment ago should be now.
-func (tr *Tracker) Expected(at time.Duration) []face.Box {
-	var boxes []face.Box
+// Expected returns the tracks that were seen a moment ago, and so are worth
+// looking for where they predict.
+func (tr *Tracker) Expected(at time.Duration) []*Track {
+	var tracks []*Track
 	for _, t := range tr.tracks {
-		if !t.Hidden || at-t.Seen <= trust {
-			boxes = append(boxes, t.Predict(at))
+		// A face that is lost is looked for at every other step. A scan finds it later.
+		if lost := at - t.Seen; !t.Hidden || lost <= trust && t.misses%2 == 1 && !t.Displaced() {
+			tracks = append(tracks, t)
 		}
 	}
-	return boxes
+	return tracks
 }
 
 // Step takes the faces seen at a time, which must not run backwards. It returns
@@ -54,20 +59,23 @@ func (tr *Tracker) Step(at time.Duration, boxes []face.Box, witness Witness) (ow
 	displaced := tr.followByPath(at, boxes, owners, witness)
 	tr.joinByFace(at, boxes, owners, witness)
 
-	replaced := map[*Track]bool{}
 	for i, box := range boxes {
 		if owners[i] == nil {
 			owners[i] = newTrack(at, box)
 			tr.tracks = append(tr.tracks, owners[i])
-			replaced[displaced[i]] = true
+			if old := displaced[i]; old != nil {
+				old.usurper = owners[i]
+			}
 		} else {
 			owners[i].update(at, box)
 		}
 		owners[i].crowded = touchesAnother(boxes, i)
 	}
 	tr.tracks = slices.DeleteFunc(tr.tracks, func(t *Track) bool {
-		t.Hidden = !slices.Contains(owners, t)
-		over := t.Hidden && (replaced[t] || at-t.Seen > patience)
+		if t.Hidden = !slices.Contains(owners, t); t.Hidden {
+			t.misses++
+		}
+		over := t.Hidden && (at-t.Seen > patience || t.usurper != nil && t.usurper.Seen-t.Seen > proof)
 		if over {
 			ended = append(ended, t)
 		}
@@ -126,7 +134,7 @@ func (tr *Tracker) joinByFace(at time.Duration, boxes []face.Box, owners []*Trac
 // hidesAnother reports whether a face other than t's was lost near box just now.
 func (tr *Tracker) hidesAnother(at time.Duration, t *Track, box face.Box) bool {
 	return slices.ContainsFunc(tr.tracks, func(other *Track) bool {
-		return other != t && other.Hidden && at-other.Seen <= trust && other.Predict(at).IoU(box) > 0.2
+		return other != t && other.Hidden && !other.Displaced() && at-other.Seen <= trust && other.Predict(at).IoU(box) > 0.2
 	})
 }
 
@@ -137,6 +145,23 @@ func touchesAnother(boxes []face.Box, i int) bool {
 		}
 	}
 	return false
+}
+
+// LostNear returns the tracks that were lost before a young one began, close to it.
+func (tr *Tracker) LostNear(young *Track) []*Track {
+	const near = 3 // face sizes
+	return slices.DeleteFunc(slices.Clone(tr.tracks), func(t *Track) bool {
+		distance := t.Predict(young.Seen).Centre().Distance(young.Box.Centre())
+		return t.Seen >= young.Start || distance > near*max(t.Box.Side(), young.Box.Side())
+	})
+}
+
+// Join lets a lost track go on where a young one is, and drops that one.
+func (tr *Tracker) Join(lost, young *Track) {
+	start, hits := lost.Start, lost.Hits+young.Hits
+	*lost = *young
+	lost.Start, lost.Hits = start, hits
+	tr.tracks = slices.DeleteFunc(tr.tracks, func(t *Track) bool { return t == young })
 }
 
 // Flush ends every track and returns them, oldest first.

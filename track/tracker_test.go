@@ -80,7 +80,7 @@ func TestLifeOfATrack(t *testing.T) {
 		assert.Empty(t, ended)
 		assert.True(t, ada.Hidden)
 	}
-	assert.InDelta(t, 130, s.Expected(s.now)[0].X, 3)
+	assert.InDelta(t, 130, ada.Predict(s.now).X, 3)
 	back, _ := s.step(tick, sight{"ada", 140})
 	assert.Same(t, ada, back[0])
 	assert.False(t, ada.Hidden)
@@ -117,12 +117,32 @@ func TestCrossingFacesKeepTheirTracks(t *testing.T) {
 	}
 }
 
-func TestCutEndsTheTrackAtOnce(t *testing.T) {
+func TestCutEndsTheTrack(t *testing.T) {
 	s := newScene(t)
 	s.trusting = false
 	ada, _ := s.step(tick, sight{"ada", 0})
+	for range proof / tick {
+		_, ended := s.step(tick, sight{"bob", 0})
+		require.Empty(t, ended)
+		require.True(t, ada[0].Displaced())
+	}
 	_, ended := s.step(tick, sight{"bob", 0})
 	assert.Equal(t, ada, ended)
+}
+
+func TestHalfAFaceIsNoCut(t *testing.T) {
+	s := newScene(t)
+	s.trusting = false
+	ada, _ := s.step(tick, sight{"ada", 0})
+	s.step(tick, sight{"half of ada", 0})
+	s.step(tick)
+	young, _ := s.step(time.Second, sight{"the other half", 80})
+	require.Contains(t, s.LostNear(young[0]), ada[0])
+	s.Join(ada[0], young[0])
+	owners, _ := s.step(tick, sight{"ada", 90})
+	assert.Equal(t, ada, owners)
+	assert.Equal(t, tick, ada[0].Start)
+	assert.NotContains(t, s.Flush(), young[0])
 }
 
 func TestStrangerInAHiddenFacesPlace(t *testing.T) {

@@ -36,7 +36,14 @@ type Rates struct {
 // bars and the rates come from judging each fold with weights fitted on the other.
 func Fit(all []Trial, method recognize.Method) (recognize.Calibration, []Rates, error) {
 	trials := where(all, func(t Trial) bool { return t.Method == method })
-	c := recognize.Calibration{Bars: map[recognize.Strictness]float64{}}
+	c := recognize.Calibration{Chance: chance(trials), Bars: map[recognize.Strictness]float64{}}
+	for _, t := range trials {
+		for _, s := range t.Steps {
+			if s.Features != nil {
+				s.Features["runner_up"] = max(s.Features["runner_up"], c.Chance)
+			}
+		}
+	}
 	var heldOut [2]map[string]float64
 	var err error
 	if c.Weights, err = regress(trials); err != nil {
@@ -67,6 +74,23 @@ func Fit(all []Trial, method recognize.Method) (recognize.Calibration, []Rates, 
 		}
 	}
 	return c, rates, nil
+}
+
+// chance is the runner-up's usual score in a gallery of moderate size.
+func chance(trials []Trial) float64 {
+	var scores []float64
+	for _, t := range trials {
+		for _, s := range t.Steps {
+			if s.Features != nil && t.People >= household && t.People <= 100 {
+				scores = append(scores, s.Features["runner_up"])
+			}
+		}
+	}
+	if len(scores) == 0 {
+		return 0
+	}
+	slices.Sort(scores)
+	return math.Round(1000*scores[len(scores)/2]) / 1000
 }
 
 func where(trials []Trial, keep func(Trial) bool) []Trial {

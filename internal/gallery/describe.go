@@ -14,7 +14,7 @@ import (
 
 // degradedWidths are the face widths, in pixels, of a photo's degraded copies.
 // They teach a person's models how that face looks from across a room.
-var degradedWidths = []float64{17, 20, 23, 26, 30, 36}
+var degradedWidths = []float64{19, 24, 32}
 
 // Describe turns a stored photo into an image set: the face, its mirror image, and
 // copies that are shrunk, compressed and a little misaligned. The same photo

@@ -59,20 +59,6 @@ var nobody = recognize.NewGallery(nil, nil, nil)
 // Nobody is the gallery for a pipeline that only gathers image sets.
 func Nobody() *recognize.Gallery { return nobody }
 
-// Pace picks about ten frames a second from a stream of any rate. The zero value
-// is ready to use.
-type Pace struct{ next time.Duration }
-
-// Take reports whether the frame at this time is one of them.
-func (p *Pace) Take(at time.Duration) bool {
-	const interval, early = 100 * time.Millisecond, 5 * time.Millisecond
-	if at < p.next-early {
-		return false
-	}
-	p.next = (at + early).Truncate(interval) + interval
-	return true
-}
-
 // Feed takes the source's next frame. Frames that its [Pace] would pass over
 // may be left out.
 func (p *Pipeline) Feed(f *capture.Frame) error {
@@ -84,13 +70,14 @@ func (p *Pipeline) Feed(f *capture.Frame) error {
 
 // Look is like [Pipeline.Feed], but never passes the frame over.
 func (p *Pipeline) Look(f *capture.Frame) error {
-	found, err := p.scanner.Find(f, p.tracker.Expected(f.Time))
+	placed, owners, expected := p.foresee(f)
+	found, err := p.scanner.Find(f, expected, placed...)
 	if err != nil {
 		return err
 	}
 	// When frames are far apart, as in a time-lapse, a face may show in only one.
 	const sparse = 400 * time.Millisecond
-	return p.step(f, found, f.Time-p.last > sparse || f.Time == 0)
+	return p.step(f, found, owners, f.Time-p.last > sparse || f.Time == 0)
 }
 
 // Photo names the faces of a still picture, and returns that picture turned
@@ -101,14 +88,14 @@ func (p *Pipeline) Photo(f *capture.Frame) (*capture.Frame, error) {
 		return nil, err
 	}
 	found = slices.DeleteFunc(found, func(d face.Detection) bool { return d.Box.W < p.options.Limits.MinFace })
-	return f, p.step(f, found, true)
+	return f, p.step(f, found, nil, true)
 }
 
-// step moves every track on by one frame. With alone, that frame may be the only
-// one of its faces.
-func (p *Pipeline) step(f *capture.Frame, found []face.Detection, alone bool) error {
+// step moves every track on by one frame. The first few faces were not
+// detected, but placed by foresee for these tracks. With alone, the frame may be the only one of its faces.
+func (p *Pipeline) step(f *capture.Frame, found []face.Detection, placed []*track.Track, alone bool) error {
 	p.last = f.Time
-	w := newWitness(p, f, found)
+	w := newWitness(p, f, found, placed)
 	boxes := make([]face.Box, len(found))
 	for i, d := range found {
 		boxes[i] = d.Box
@@ -126,6 +113,7 @@ func (p *Pipeline) step(f *capture.Frame, found []face.Detection, alone bool) er
 		if err := p.observe(seen[i], w, i, alone); err != nil {
 			return err
 		}
+		seen[i] = p.rejoin(seen[i])
 	}
 	for i, s := range seen {
 		for _, other := range seen[:i] {
@@ -133,7 +121,7 @@ func (p *Pipeline) step(f *capture.Frame, found []face.Detection, alone bool) er
 		}
 		// One faint sighting is more often a pattern in the scenery than a face.
 		const convincing = 0.85
-		if s.id == 0 && (s.motion.Hits > 1 || alone || found[i].Score >= convincing) {
+		if s.id == 0 && (alone || !s.onProbation && (s.motion.Hits > 1 || found[i].Score >= convincing)) {
 			p.started++
 			s.id, s.visit = p.started, p.visits.resume(s, f.Time, p.pack.Thresholds().Same)
 			p.listen(Event{Started, s.snapshot()})
@@ -146,11 +134,14 @@ func (p *Pipeline) step(f *capture.Frame, found []face.Detection, alone bool) er
 // sampled never depends on the gallery or the verdict.
 func (p *Pipeline) observe(s *subject, w *witness, i int, alone bool) error {
 	d, at := w.found[i], w.frame.Time
-	s.look = w.faces[i]
 	if p.options.KeepPath {
 		s.path = append(s.path, Position{at, d.Box})
 	}
-	if !s.set.Wants(at, s.look.Quality, d.Box.W) {
+	if i < len(w.placed) {
+		return nil
+	}
+	s.look, s.detection, s.detected = w.faces[i], d, at
+	if !s.wants(at, s.look.Quality, d.Box.W) {
 		return w.err
 	}
 	sample := face.Sample{Time: at, Vector: w.vector(i, false), Quality: s.look.Quality, Size: d.Box.W}
@@ -177,17 +168,21 @@ func (p *Pipeline) observe(s *subject, w *witness, i int, alone bool) error {
 func (p *Pipeline) end(tracks []*track.Track) {
 	for _, t := range tracks {
 		s := p.subjects[t]
-		delete(p.subjects, t)
-		p.living = slices.DeleteFunc(p.living, func(other *subject) bool { return other == s })
-		for other := range s.met {
-			delete(other.met, s)
-			if s.verdict.Status == recognize.Known {
-				other.barred[s.verdict.Person] = true
-			}
-		}
+		p.forget(s)
 		if s.id != 0 {
 			p.visits.pause(s)
 			p.listen(Event{Ended, s.snapshot()})
+		}
+	}
+}
+
+func (p *Pipeline) forget(s *subject) {
+	delete(p.subjects, s.motion)
+	p.living = slices.DeleteFunc(p.living, func(other *subject) bool { return other == s })
+	for other := range s.met {
+		delete(other.met, s)
+		if s.verdict.Status == recognize.Known {
+			other.barred[s.verdict.Person] = true
 		}
 	}
 }
@@ -210,7 +205,7 @@ func (p *Pipeline) Faces(at time.Duration) []Face {
 	var faces []Face
 	for _, s := range p.living {
 		const lingers = 700 * time.Millisecond
-		if !s.motion.Hidden || at-s.motion.Seen <= lingers {
+		if !s.motion.Hidden || at-s.motion.Seen <= lingers && !s.motion.Displaced() {
 			faces = append(faces, Face{s.id, s.motion.Predict(at), s.verdict, s.look.Flaw, s.motion.Hidden})
 		}
 	}

@@ -40,6 +40,9 @@ func (p *Pipeline) Play(ctx context.Context, source capture.Source, all bool, af
 }
 
 func read(ctx context.Context, source capture.Source, all bool, frames chan<- *capture.Frame) error {
+	if video, ok := source.(*capture.Video); ok && !all {
+		video.Thin(Gap)
+	}
 	var pace Pace
 	for ctx.Err() == nil {
 		at, err := source.Next()

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"facelive/detect"
 	"facelive/face"
@@ -16,11 +17,17 @@ type subject struct {
 	motion *track.Track
 	id     int // zero until it is announced
 	visit  string
+	// onProbation means that it may yet prove to be a track that was lost.
+	onProbation bool
 
 	set   setbuilder.Set
 	crops map[int]Crop // by sample
-	look  detect.Look  // when last seen
 	path  []Position
+
+	// These are from when a detector last saw it.
+	detected  time.Duration
+	detection face.Detection
+	look      detect.Look
 
 	keepHistory bool
 	history     []face.Sample
@@ -41,6 +48,11 @@ func newSubject(motion *track.Track, options Options) *subject {
 		verdict: recognize.Verdict{Status: recognize.Undecided},
 		crops:   map[int]Crop{}, met: map[*subject]bool{}, barred: map[string]bool{},
 	}
+}
+
+// wants reports whether a view of the face is worth a sample.
+func (s *subject) wants(at time.Duration, quality, size float64) bool {
+	return s.onProbation || s.set.Wants(at, quality, size)
 }
 
 // add enters a sample, with its crop if it has one.

@@ -20,12 +20,13 @@ type witness struct {
 	frame   *capture.Frame
 	faces   []detect.Look
 	found   []face.Detection
+	placed  []*track.Track // of the first few faces, which no detector has seen
 	vectors []face.Vector
 	err     error // the first failure, since the tracker takes none
 }
 
-func newWitness(p *Pipeline, f *capture.Frame, found []face.Detection) *witness {
-	w := &witness{Pipeline: p, frame: f, found: found, vectors: make([]face.Vector, len(found))}
+func newWitness(p *Pipeline, f *capture.Frame, found []face.Detection, placed []*track.Track) *witness {
+	w := &witness{Pipeline: p, frame: f, found: found, placed: placed, vectors: make([]face.Vector, len(found))}
 	for i, d := range found {
 		look := detect.Assess(f, d)
 		for j, other := range found {
@@ -50,8 +51,14 @@ func (w *witness) vector(i int, mirrored bool) face.Vector {
 
 func (w *witness) Same(t *track.Track, i int, doubt bool) bool {
 	s, look := w.subjects[t], &w.faces[i]
-	doubt = doubt || look.Resembles(&s.look) < steady
-	if !doubt && !s.set.Wants(w.frame.Time, look.Quality, w.found[i].Box.W) {
+	if i < len(w.placed) {
+		return w.placed[i] == t
+	}
+	if !doubt && look.Resembles(&s.look) < steady {
+		_, likeness := s.look.Locate(w.frame, w.found[i].Box) // the detector's box jitters
+		doubt = likeness < steady
+	}
+	if !doubt && !s.wants(w.frame.Time, look.Quality, w.found[i].Box.W) {
 		return true
 	}
 	// Every other sample is mirrored: that averages out some noise at no cost.
@@ -60,6 +67,12 @@ func (w *witness) Same(t *track.Track, i int, doubt bool) bool {
 }
 
 func (w *witness) Likeness(t *track.Track, i int) float64 {
+	if i < len(w.placed) { // it has no landmarks, and only its own track has a claim
+		if w.placed[i] == t {
+			return 1
+		}
+		return 0
+	}
 	v := w.vector(i, false)
 	if v == nil {
 		return 0
