@@ -35,7 +35,8 @@ func Assess(f *capture.Frame, d face.Detection) Look {
 	var l Look
 	length := l.sketch(f, d.Box)
 	inside := d.Box.Covered(face.Box{W: float64(f.Width), H: float64(f.Height)})
-	l.Quality = 1
+	// A face that is large enough is no flaw, yet it tells more up to the embedder's own size.
+	l.Quality = 0.6 + 0.4*ramp(d.Box.W, 50, 110)
 	worst := 0.6 // a factor above this is no flaw
 	for _, factor := range []struct {
 		flaw  Flaw

@@ -1,6 +1,10 @@
 package recognize
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // Method says which evidence names a track.
 type Method string
@@ -50,11 +54,25 @@ type Evidence struct {
 	Best     *Match `json:"best"` // nil when nobody enrolled is at all alike
 	RunnerUp *Match `json:"runner_up"`
 
+	matches   []Match
 	method    Method
 	people    int
 	size      float64 // the faces' weighted mean width
 	weight    float64 // the sum of the samples' quality
 	dismissed bool
+}
+
+// By returns the evidence as another method ranks it.
+func (e Evidence) By(method Method) Evidence {
+	e.method = method
+	e.matches = slices.SortedStableFunc(slices.Values(e.matches), func(a, b Match) int { return cmp.Compare(b.score(method), a.score(method)) })
+	if len(e.matches) > 0 {
+		e.Best = &e.matches[0]
+	}
+	if len(e.matches) > 1 {
+		e.RunnerUp = &e.matches[1]
+	}
+	return e
 }
 
 const runnerUp = "runner_up"

@@ -1,7 +1,6 @@
 package recognize
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -33,7 +32,7 @@ type Verdict struct {
 }
 
 // conclusive is the sum of sample quality that can show a face to be unknown.
-const conclusive = 1.2
+const conclusive = 0.7
 
 // Judge keeps the running verdict of one sliding set. It is not safe for
 // concurrent use.
@@ -129,10 +128,6 @@ func (j *Judge) weigh(gallery *Gallery, samples []face.Sample) (Evidence, error)
 			share: tally.Share, cosine: c.cosine, fit: fit(tally.Error, c.profile.agreement, agreement),
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.score(e.method), a.score(e.method)) })
-	e.Best = &matches[0]
-	if len(matches) > 1 {
-		e.RunnerUp = &matches[1]
-	}
-	return e, nil
+	e.matches = matches
+	return e.By(e.method), nil
 }

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"facelive/internal/calibrate"
 	"facelive/internal/gallery"
@@ -59,16 +62,20 @@ func (a *app) calibrationTrials(ctx context.Context, library *gallery.Library, v
 			return nil, err
 		}
 	}
-	var visits []calibrate.Visit
+	visits := make([][]calibrate.Visit, len(videos))
+	group, watching := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range videos {
+		group.Go(func() (err error) {
+			visits[i], err = calibrate.Watch(watching, library.Pack, path)
+			return err
+		})
 		meter.show("Watching the videos", i, len(videos))
-		seen, err := calibrate.Watch(ctx, library.Pack, path)
-		if err != nil {
-			return nil, err
-		}
-		visits = append(visits, seen...)
 	}
-	return calibrate.Trials(ctx, people, visits, func(done, total int) { meter.show("Trying galleries", done, total) })
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return calibrate.Trials(ctx, people, slices.Concat(visits...), func(done, total int) { meter.show("Trying galleries", done, total) })
 }
 
 func (a *app) reportCalibration(trials []calibrate.Trial, output string, asJSON bool) (err error) {

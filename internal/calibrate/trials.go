@@ -21,8 +21,7 @@ var Methods = []recognize.Method{recognize.Fused, recognize.ADNT, recognize.PML,
 type Trial struct {
 	Method   recognize.Method
 	Fold     int  // 0 or 1; no person is in both
-	Gallery  int  // the same for trials that share a gallery
-	People   int  // in that gallery
+	People   int  // in the gallery
 	Enrolled bool // the visitor is one of them
 	Steps    []Step
 }
@@ -92,7 +91,7 @@ func Trials(ctx context.Context, people []Person, visits []Visit, progress func(
 	for i, s := range settings {
 		group.Go(func() (err error) {
 			if err = running.Err(); err == nil {
-				results[i], err = s.try(i, visitors[s.fold])
+				results[i], err = s.try(visitors[s.fold])
 			}
 			return err
 		})
@@ -110,7 +109,7 @@ func onePhoto(people []Person, random *rand.Rand) []Person {
 	return people
 }
 
-func (s setting) try(id int, visits []Visit) ([]Trial, error) {
+func (s setting) try(visits []Visit) ([]Trial, error) {
 	var entries []recognize.Person
 	var everyone [][]recognize.Photo
 	photos := map[string][]recognize.Photo{}
@@ -132,17 +131,14 @@ func (s setting) try(id int, visits []Visit) ([]Trial, error) {
 
 	var trials []Trial
 	for _, v := range visits {
+		history, err := replay(v, gallery)
+		if err != nil {
+			return nil, err
+		}
 		for _, method := range Methods {
-			trial := Trial{Method: method, Fold: s.fold, Gallery: id, People: len(entries), Enrolled: photos[v.Name] != nil}
-			var set setbuilder.Set
-			judge := recognize.NewJudge(recognize.Rule{Method: method})
-			for _, sample := range v.Samples {
-				set.Add(sample)
-				verdict, err := judge.Update(gallery, set.Samples())
-				if err != nil {
-					return nil, err
-				}
-				if e := verdict.Evidence; e.Best != nil {
+			trial := Trial{Method: method, Fold: s.fold, People: len(entries), Enrolled: photos[v.Name] != nil}
+			for _, e := range history {
+				if e = e.By(method); e.Best != nil {
 					trial.Steps = append(trial.Steps, Step{e.Features(), e.Best.Person, e.Best.Person == v.Name})
 				}
 			}
@@ -150,4 +146,20 @@ func (s setting) try(id int, visits []Visit) ([]Trial, error) {
 		}
 	}
 	return trials, nil
+}
+
+// replay returns the evidence after each of a visit's samples.
+func replay(v Visit, gallery *recognize.Gallery) ([]recognize.Evidence, error) {
+	var set setbuilder.Set
+	var history []recognize.Evidence
+	judge := recognize.NewJudge(recognize.Rule{})
+	for _, sample := range v.Samples {
+		set.Add(sample)
+		verdict, err := judge.Update(gallery, set.Samples())
+		if err != nil {
+			return nil, err
+		}
+		history = append(history, verdict.Evidence)
+	}
+	return history, nil
 }

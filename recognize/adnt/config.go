@@ -37,7 +37,7 @@ func Compact(inputs int) Config {
 	return Config{
 		Hidden: []int{128, 48, 16}, Scale: math.Sqrt(float64(inputs)), Linear: true,
 		PretrainSteps: 200, PretrainRate: 0.002,
-		Steps: 100, Batch: 12, Rate: 0.004, Adam: true,
+		Steps: 50, Batch: 12, Rate: 0.007, Adam: true,
 		Decay: 0.01, Sparsity: 0.05, Activity: 0.2,
 	}
 }
