@@ -27,9 +27,13 @@ type input struct {
 	dog     *C.watchdog
 	release func() // parts the watchdog from its context
 	stall   time.Duration
+	asked   time.Time // when the present wait began
 }
 
-var errStalled = errors.New("no data arrives")
+var (
+	errStalled  = errors.New("no data arrives")
+	errNoStream = errors.New("the address gives no video stream that facelive can read")
+)
 
 func openFileInput(ctx context.Context, path string) (*input, error) {
 	absolute, err := filepath.Abs(path)
@@ -64,8 +68,12 @@ func openInput(ctx context.Context, address string, stall time.Duration, options
 	code := C.avformat_open_input(&format, url, nil, &settings)
 	in.format = format
 	if code < 0 {
+		err := in.readError(code)
+		if !errors.Is(err, errStalled) && (code == C.AVERROR_INVALIDDATA || code == -C.EINVAL) {
+			err = errNoStream // such as a web page, or a single picture
+		}
 		in.close()
-		return nil, readError(code)
+		return nil, err
 	}
 	return in, nil
 }
@@ -89,7 +97,10 @@ func (in *input) probe() error {
 	return nil // a stream may still decode when probing fails
 }
 
-func (in *input) allow() { C.watchdog_allow(in.dog, C.int64_t(in.stall.Microseconds())) }
+func (in *input) allow() {
+	in.asked = time.Now()
+	C.watchdog_allow(in.dog, C.int64_t(in.stall.Microseconds()))
+}
 
 func (in *input) streams() []*C.AVStream {
 	return unsafe.Slice(in.format.streams, in.format.nb_streams)
@@ -120,7 +131,7 @@ func (in *input) read(stream *C.AVStream) error {
 	for {
 		C.av_packet_unref(in.packet)
 		if code := C.av_read_frame(in.format, in.packet); code < 0 {
-			return readError(code)
+			return in.readError(code)
 		}
 		if in.packet.stream_index == stream.index {
 			return nil
@@ -128,12 +139,13 @@ func (in *input) read(stream *C.AVStream) error {
 	}
 }
 
-func readError(code C.int) error {
-	switch code {
-	case C.ERR_EOF:
-		return io.EOF
-	case C.ERR_EXIT:
+// readError goes by the clock as well, since RTSP and TLS turn a timeout into other errors.
+func (in *input) readError(code C.int) error {
+	switch {
+	case code == C.ERR_EXIT, in.stall > 0 && time.Since(in.asked) >= in.stall:
 		return errStalled
+	case code == C.ERR_EOF:
+		return io.EOF
 	}
 	return avError(code)
 }

@@ -187,7 +187,8 @@ func (c *Camera) session() (frames int, err error) {
 		case err := <-failed:
 			return frames, err
 		case <-c.stall():
-			c.enter(Offline, "no picture comes from the webcam")
+			c.enter(Offline, "no picture comes from the camera")
+			c.analyst.flush()
 		case p := <-newest:
 			if err := c.analyst.take(p); err != nil {
 				return frames, err
@@ -198,10 +199,14 @@ func (c *Camera) session() (frames int, err error) {
 	}
 }
 
-// stall fires for a silent webcam. Other sources notice a stall by themselves.
+// stall fires for a silent webcam, and for a network camera whose data holds no
+// picture. A network camera or a sender that falls silent fails by itself, sooner.
 func (c *Camera) stall() <-chan time.Time {
-	if c.settings.Kind() != config.Webcam {
-		return nil
+	switch c.settings.Kind() {
+	case config.Webcam:
+		return time.After(4 * time.Second)
+	case config.Network:
+		return time.After(6 * time.Second)
 	}
-	return time.After(4 * time.Second)
+	return nil
 }

@@ -33,6 +33,11 @@ type stay struct {
 	arrived bool
 }
 
+// resumedBy reports whether a track is this person's face turning back, before it has their name.
+func (s *stay) resumedBy(t pipeline.Track) bool {
+	return t.Verdict.Status != recognize.Known && t.Visit == s.latest.Track.Visit && t.ID != s.latest.Track.ID
+}
+
 func (p *presence) observe(e Event, now time.Time) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -43,7 +48,7 @@ func (p *presence) observe(e Event, now time.Time) {
 		if s.latest.Camera != e.Camera {
 			return false
 		}
-		if s.who == who && !e.Track.Verdict.Dismissed {
+		if (s.who == who || s.resumedBy(e.Track)) && !e.Track.Verdict.Dismissed {
 			own = s
 		}
 		if i := slices.Index(s.tracks, e.Track.ID); i >= 0 {
@@ -60,8 +65,11 @@ func (p *presence) observe(e Event, now time.Time) {
 		own = &stay{who: who, latest: e, emptied: now}
 		p.stays = append(p.stays, own)
 	}
-	e.From = own.latest.From
-	if own.latest = e; e.Kind != pipeline.Ended {
+	if own.who == who {
+		e.From = own.latest.From
+		own.latest = e
+	}
+	if own.latest.To = e.To; e.Kind != pipeline.Ended {
 		own.tracks = append(own.tracks, e.Track.ID)
 	}
 	if status := e.Track.Verdict.Status; status == recognize.Known || status == recognize.Unknown && e.Kind == pipeline.Ended {
