@@ -131,6 +131,9 @@ func (p *Peers) answer(s *session, offer string) (sdp string, err error) {
 	if err := c.SetRemoteDescription(webrtc.SessionDescription{Type: webrtc.SDPTypeOffer, SDP: offer}); err != nil {
 		return "", BadOffer{fmt.Errorf("the offer is not usable SDP: %w", err)}
 	}
+	if err := checkDirection(offer, s.sendsTo != ""); err != nil {
+		return "", BadOffer{err}
+	}
 	gathered := webrtc.GatheringCompletePromise(c)
 	answer, err := c.CreateAnswer(nil)
 	if err == nil {
@@ -145,6 +148,25 @@ func (p *Peers) answer(s *session, offer string) (sdp string, err error) {
 		return "", errors.New("no network address is available for WebRTC")
 	}
 	return p.withPublicAddress(c.LocalDescription().SDP), nil
+}
+
+// checkDirection catches a player at the WHIP address, which would put the real
+// sender off, and a sender at the WHEP address, which would wait in vain.
+func checkDirection(offer string, sender bool) error {
+	wrong, advice := "sendonly", "the offer receives no video; send to /whip/CAMERA"
+	if sender {
+		wrong, advice = "recvonly", "the offer sends no video; watch at /whep/CAMERA"
+	}
+	parsed, err := (&webrtc.SessionDescription{SDP: offer}).Unmarshal()
+	if err != nil {
+		return err
+	}
+	for _, media := range parsed.MediaDescriptions {
+		if _, is := media.Attribute(wrong); media.MediaName.Media == "video" && !is {
+			return nil
+		}
+	}
+	return errors.New(advice)
 }
 
 // withPublicAddress adds a candidate. pion's own setting would replace the local

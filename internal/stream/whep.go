@@ -71,7 +71,7 @@ func send(viewer *Viewer, track *webrtc.TrackLocalStaticRTP) {
 	var payloader codecs.H264Payloader
 	packet := rtp.Packet{Header: rtp.Header{Version: 2, SequenceNumber: uint16(rand.N(1 << 15))}}
 	for unit := range viewer.Units {
-		packet.Timestamp = uint32(unit.Time.Microseconds() * videoRate / 1e6)
+		packet.Timestamp = uint32(unit.Time.Microseconds() * (videoRate / 1e4) / 100) // the plain product overflows in three years
 		payloads := payloader.Payload(payloadSize, unit.Data)
 		for i, payload := range payloads {
 			packet.SequenceNumber++
