@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -98,7 +99,7 @@ func (f runFlags) settings(flags *pflag.FlagSet, given config.Config, sources []
 		switch {
 		case c.Access.TLS == config.AutoTLS && hasExtension(source, ".pem", ".crt", ".cer"): // --tls CERT.pem, with no equals sign
 			c.Access.TLS = source
-		case f.file == "" && hasExtension(source, ".yml", ".yaml"):
+		case f.file == "" && hasExtension(source, ".yml", ".yaml") && !strings.Contains(source, ":/"): // an address is never quoted
 			return c, fmt.Errorf("give settings with --config %s", source)
 		default:
 			c.Cameras = append(c.Cameras, config.ParseCamera(source))
