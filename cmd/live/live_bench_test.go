@@ -189,16 +189,21 @@ func (s *stage) measureViewers() {
 	}
 }
 
-// measureEnrolment times the command from its start, so loading its models counts too.
+// measureEnrolment times each call, and then the wait until the camera shows the name.
+// The call to the API is the first enrolment in an empty data folder.
 func (s *stage) measureEnrolment() {
 	if testkit.PackName() != "neural" {
 		s.b.Log("enrolment is timed only on the neural pack: set FACELIVE_MODELS_DIR")
 		return
 	}
-	shows := func(name string) func(live.Status) bool {
-		return func(c live.Status) bool {
+	settle := func(began time.Time, name, way string) live.Status {
+		done := time.Now()
+		named := s.awaitCamera(s.b, "door", func(c live.Status) bool {
 			return slices.ContainsFunc(c.Faces, func(f live.StatusFace) bool { return f.Name == name })
-		}
+		})
+		s.report(done.Sub(began), "enrol-"+way+"-takes")
+		s.report(time.Since(done), "enrol-"+way+"-then-named")
+		return named
 	}
 	nameless := func(c live.Status) bool { return len(c.Faces) == 2 && c.Faces[0].Name+c.Faces[1].Name == "" }
 	right := slices.MaxFunc(s.awaitCamera(s.b, "door", nameless).Faces, func(a, b live.StatusFace) int { return a.Box[0] - b.Box[0] })
@@ -207,16 +212,12 @@ func (s *stage) measureEnrolment() {
 	require.NoError(s.b, err)
 	reply.Body.Close()
 	require.Less(s.b, reply.StatusCode, 300)
-	s.awaitCamera(s.b, "door", shows("Eileen"))
-	s.report(time.Since(began), "enrol-by-api")
+	settle(began, "Eileen", "api")
 
 	enroll := s.program("enroll", "Grace", testkit.File(s.b, s.b.TempDir(), "grace.jpg", assets.GraceHopper))
 	began = time.Now()
-	require.NoError(s.b, enroll.Start())
-	named := s.awaitCamera(s.b, "door", shows("Grace"))
-	s.report(time.Since(began), "enrol-by-command")
-	require.NoError(s.b, enroll.Wait())
-	for _, f := range named.Faces {
+	require.NoError(s.b, enroll.Run())
+	for _, f := range settle(began, "Grace", "command").Faces {
 		s.ask(s.b, "DELETE", "api/people/"+f.Person)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"facelive/internal/overlay"
 	"facelive/internal/pipeline"
 	"facelive/internal/stream"
 )
@@ -19,7 +18,7 @@ const (
 	sizesKept = 101
 )
 
-// analyst runs a camera's pipeline, and draws for its viewers.
+// analyst runs a camera's pipeline.
 type analyst struct {
 	camera *Camera
 
@@ -30,7 +29,6 @@ type analyst struct {
 
 	mutex sync.Mutex // guards the rest, which is never held for long
 	epoch time.Time  // time zero of the camera's time line
-	last  time.Duration
 	view  view
 	sized time.Time
 	sizes []float64
@@ -38,9 +36,10 @@ type analyst struct {
 
 // view is what the latest frame showed.
 type view struct {
-	width, height int
-	interval      time.Duration
-	faces         []pipeline.Face
+	width, height  int
+	time, interval time.Duration
+	faces          []pipeline.Face
+	foreseen       []pipeline.Face // the same, a foresight later
 }
 
 func newAnalyst(c *Camera) *analyst {
@@ -59,7 +58,7 @@ func (a *analyst) origin(now time.Time) time.Duration {
 		a.epoch = now
 		return 0
 	}
-	return max(now.Sub(a.epoch), a.last+time.Second)
+	return max(now.Sub(a.epoch), a.view.time+time.Second)
 }
 
 func (a *analyst) report(e pipeline.Event) {
@@ -73,24 +72,20 @@ func (a *analyst) report(e pipeline.Event) {
 }
 
 func (a *analyst) take(p stream.Picture) error {
-	options, watched := a.camera.hub.options, a.camera.Broadcast.Viewers() > 0
-	faces, err := a.analyse(p, watched && options.Blur != overlay.BlurNone)
+	hiding := a.camera.hidesFaces() && a.camera.Broadcast.Viewers() > 0
+	v, err := a.analyse(p, hiding)
 	if err != nil {
 		return err
 	}
-	a.show(p, faces)
-	if !watched {
+	a.show(v, p.Captured)
+	if !hiding {
 		return nil
 	}
-	if p.Frame, err = overlay.Draw(p.Frame, faces, options.Blur, options.MaxHeight*16/9, options.MaxHeight); err != nil {
-		return err
-	}
-	a.camera.Broadcast.Offer(p)
-	return nil
+	return a.camera.draw(p, v.faces)
 }
 
 // analyse looks at this very frame if it must, as before faces are hidden in it.
-func (a *analyst) analyse(p stream.Picture, must bool) ([]pipeline.Face, error) {
+func (a *analyst) analyse(p stream.Picture, must bool) (view, error) {
 	a.working.Lock()
 	defer a.working.Unlock()
 	a.latest = p
@@ -100,18 +95,24 @@ func (a *analyst) analyse(p stream.Picture, must bool) ([]pipeline.Face, error) 
 		feed = a.pipeline.Look
 	}
 	err := feed(p.Frame)
-	return a.pipeline.Faces(p.Time), err
+	return view{p.Width, p.Height, p.Time, p.Interval, a.pipeline.Faces(p.Time), a.pipeline.Faces(p.Time + foresight)}, err
 }
 
-func (a *analyst) show(p stream.Picture, faces []pipeline.Face) {
+func (a *analyst) latestView() view {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	a.view, a.last = view{p.Width, p.Height, p.Interval, faces}, p.Time
-	if len(faces) == 0 || p.Captured.Sub(a.sized) < time.Second {
+	return a.view
+}
+
+func (a *analyst) show(v view, captured time.Time) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	a.view = v
+	if len(v.faces) == 0 || captured.Sub(a.sized) < time.Second {
 		return
 	}
-	a.sized = p.Captured
-	for _, f := range faces {
+	a.sized = captured
+	for _, f := range v.faces {
 		a.sizes = append(a.sizes[max(len(a.sizes)+1-sizesKept, 0):], f.Box.W)
 	}
 }

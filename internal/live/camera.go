@@ -174,9 +174,12 @@ func (c *Camera) run() {
 // stalled webcam or name lookup cannot be interrupted; it closes its own source.
 func (c *Camera) session() (frames int, err error) {
 	ctx, cancel := context.WithCancel(c.ctx)
+	var painting sync.WaitGroup
+	defer painting.Wait()
 	defer cancel()
-	newest, failed := make(chan stream.Picture, 1), make(chan error, 1)
-	go func() { failed <- c.read(ctx, newest) }()
+	toAnalyse, toPaint, failed := make(chan stream.Picture, 1), make(chan stream.Picture, 1), make(chan error, 2)
+	go func() { failed <- c.read(ctx, toAnalyse, toPaint) }()
+	painting.Go(func() { failed <- c.paint(ctx, toPaint) })
 	defer c.analyst.flush()
 	for {
 		select {
@@ -189,7 +192,7 @@ func (c *Camera) session() (frames int, err error) {
 		case <-c.stall():
 			c.enter(Offline, "no picture comes from the camera")
 			c.analyst.flush()
-		case p := <-newest:
+		case p := <-toAnalyse:
 			if err := c.analyst.take(p); err != nil {
 				return frames, err
 			}

@@ -15,10 +15,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"facelive/assets"
+	"facelive/face"
 	"facelive/internal/config"
 	"facelive/internal/demo"
 	"facelive/internal/gallery"
 	"facelive/internal/overlay"
+	"facelive/internal/pipeline"
 	"facelive/internal/testkit"
 	"facelive/internal/testkit/rtsptest"
 	"facelive/recognize"
@@ -212,20 +214,38 @@ func TestAChangeOfResolutionIsFollowed(t *testing.T) {
 	}
 }
 
-func TestSlowAnalysisBuildsNoBacklog(t *testing.T) {
+func TestSlowAnalysisHoldsUpNoViewerAndBuildsNoBacklog(t *testing.T) {
 	t.Parallel()
 	rtsp := rtsptest.Start(t, testkit.Video(t, portrait()), rtsptest.Options{})
 	c := add(t, newHub(t, testkit.Library(t)), "door", rtsp.URL())
-	viewer := c.Broadcast.WatchH264()
-	before := <-viewer.Units
+	await(t, c, seesAFace)
 	c.analyst.working.Lock()
-	time.Sleep(1500 * time.Millisecond)
-	for len(viewer.Units) > 0 {
-		<-viewer.Units
+	var shown []time.Duration
+	for viewer, late := c.Broadcast.WatchH264(), time.After(patience); len(shown) < 10 && late != nil; {
+		select {
+		case unit := <-viewer.Units:
+			shown = append(shown, unit.Time)
+		case <-late:
+			late = nil
+		}
 	}
 	c.analyst.working.Unlock()
-	<-viewer.Units // may be the frame that was held up
-	assert.Greater(t, (<-viewer.Units).Time-before.Time, time.Second, "the frames in between were dropped")
+	require.Len(t, shown, 10)
+	await(t, c, func(Status) bool {
+		at := c.analyst.latestView().time
+		require.False(t, shown[1] < at && at < shown[7], "a frame from the pause was analysed after it")
+		return at >= shown[7]
+	})
+}
+
+func TestBoxesMoveOnBetweenLooks(t *testing.T) {
+	at := func(track int, x float64) pipeline.Face {
+		return pipeline.Face{Track: track, Box: face.Box{X: x, W: 50, H: 50}}
+	}
+	v := view{time: time.Second, faces: []pipeline.Face{at(1, 0), at(2, 100)}, foreseen: []pipeline.Face{at(2, 140)}}
+	assert.Equal(t, []pipeline.Face{at(1, 0), at(2, 110)}, v.facesAt(time.Second+foresight/4))
+	assert.Equal(t, []pipeline.Face{at(1, 0), at(2, 140)}, v.facesAt(time.Hour))
+	assert.Equal(t, at(2, 100), v.faces[1], "the view is shared, so it must not change")
 }
 
 func TestPauseClosesTheCameraAndIsRemembered(t *testing.T) {

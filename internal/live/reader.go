@@ -27,18 +27,18 @@ func (c *Camera) open(ctx context.Context) (capture.Source, error) {
 // reader decodes a source as fast as it gives frames, and passes on only the
 // newest, so that slow analysis drops frames and builds no delay.
 type reader struct {
-	camera   *Camera
-	newest   chan stream.Picture
-	pace     pipeline.Pace
-	began    time.Time     // of the first frame
-	origin   time.Duration // its time, on the camera's own time line
-	elapsed  time.Duration // from then to the latest frame
-	interval time.Duration // between frames, on average
+	camera             *Camera
+	toAnalyse, toPaint chan stream.Picture
+	pace               pipeline.Pace
+	began              time.Time     // of the first frame
+	origin             time.Duration // its time, on the camera's own time line
+	elapsed            time.Duration // from then to the latest frame
+	interval           time.Duration // between frames, on average
 }
 
 // read always returns an error, which is io.EOF at the end of the source.
-func (c *Camera) read(ctx context.Context, newest chan stream.Picture) error {
-	r := &reader{camera: c, newest: newest, interval: time.Second / 25}
+func (c *Camera) read(ctx context.Context, toAnalyse, toPaint chan stream.Picture) error {
+	r := &reader{camera: c, toAnalyse: toAnalyse, toPaint: toPaint, interval: time.Second / 25}
 	for offset := time.Duration(0); ; offset = r.elapsed + r.interval {
 		source, err := c.open(ctx)
 		if err != nil {
@@ -72,8 +72,8 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 		}
 		r.interval += (min(at-r.elapsed, time.Second) - r.interval) / 16
 		r.elapsed = at
-		captured := time.Now()
-		if !r.pace.Take(r.origin+at) && r.camera.Broadcast.Viewers() == 0 {
+		captured, due, watched := time.Now(), r.pace.Take(r.origin+at), r.camera.Broadcast.Viewers() > 0
+		if !due && !watched {
 			continue
 		}
 		f, err := source.Frame()
@@ -81,7 +81,13 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 			return err
 		}
 		f.Time = r.origin + at
-		stream.Replace(r.newest, stream.Picture{Frame: f, Captured: captured, Interval: r.interval})
+		p := stream.Picture{Frame: f, Captured: captured, Interval: r.interval}
+		if due || r.camera.hidesFaces() {
+			stream.Replace(r.toAnalyse, p)
+		}
+		if watched && !r.camera.hidesFaces() {
+			stream.Replace(r.toPaint, p)
+		}
 	}
 	return ctx.Err()
 }
