@@ -58,7 +58,7 @@ type backlog struct {
 	last     time.Duration // when the previous packet was read
 	lead     time.Duration // the least that reading has trailed the stamps
 	skipping bool
-	behind   time.Duration // at the previous keyframe, while skipping
+	trailed  time.Duration // how far reading trailed the previous keyframe, while skipping
 }
 
 // drop takes when a packet was read and its stamp, each from any fixed origin.
@@ -69,14 +69,14 @@ func (b *backlog) drop(now, stamp time.Duration, key bool) bool {
 	behind := now - stamp - b.lead
 	switch {
 	case !b.skipping && behind > tooLate:
-		b.skipping, b.behind = true, 1<<62
+		b.skipping, b.trailed = true, 1<<62
 	case !b.skipping || !key:
 	case behind < caughtUp:
 		b.skipping = false
-	case behind >= b.behind: // dropping gains nothing, so the stamps themselves have jumped
+	case now-stamp >= b.trailed: // dropping gains nothing, so the stamps themselves have jumped
 		b.skipping, b.lead = false, now-stamp
 	default:
-		b.behind = behind
+		b.trailed = now - stamp
 	}
 	return b.skipping && !key
 }
