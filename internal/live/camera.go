@@ -174,9 +174,12 @@ func (c *Camera) run() {
 // stalled webcam or name lookup cannot be interrupted; it closes its own source.
 func (c *Camera) session() (frames int, err error) {
 	ctx, cancel := context.WithCancel(c.ctx)
+	var painting sync.WaitGroup
+	defer painting.Wait()
 	defer cancel()
-	newest, failed := make(chan stream.Picture, 1), make(chan error, 1)
-	go func() { failed <- c.read(ctx, newest) }()
+	toAnalyse, toPaint, failed := make(chan stream.Picture, 1), make(chan stream.Picture, 1), make(chan error, 2)
+	go func() { failed <- c.read(ctx, toAnalyse, toPaint) }()
+	painting.Go(func() { failed <- c.paint(ctx, toPaint) })
 	defer c.analyst.flush()
 	for {
 		select {
@@ -187,8 +190,9 @@ func (c *Camera) session() (frames int, err error) {
 		case err := <-failed:
 			return frames, err
 		case <-c.stall():
-			c.enter(Offline, "no picture comes from the webcam")
-		case p := <-newest:
+			c.enter(Offline, "no picture comes from the camera")
+			c.analyst.flush()
+		case p := <-toAnalyse:
 			if err := c.analyst.take(p); err != nil {
 				return frames, err
 			}
@@ -198,10 +202,14 @@ func (c *Camera) session() (frames int, err error) {
 	}
 }
 
-// stall fires for a silent webcam. Other sources notice a stall by themselves.
+// stall fires for a silent webcam, and for a network camera whose data holds no
+// picture. A network camera or a sender that falls silent fails by itself, sooner.
 func (c *Camera) stall() <-chan time.Time {
-	if c.settings.Kind() != config.Webcam {
-		return nil
+	switch c.settings.Kind() {
+	case config.Webcam:
+		return time.After(4 * time.Second)
+	case config.Network:
+		return time.After(6 * time.Second)
 	}
-	return time.After(4 * time.Second)
+	return nil
 }
