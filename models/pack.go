@@ -82,6 +82,9 @@ func (p *Pack) Name() string { return p.name }
 // Thresholds returns the pack's thresholds.
 func (p *Pack) Thresholds() Thresholds { return p.thresholds }
 
+// Template returns where the pack wants a face's landmarks, in fractions of its crop.
+func (p *Pack) Template() face.Landmarks { return p.template }
+
 //go:embed rules/*.json
 var rules embed.FS
 

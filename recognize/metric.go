@@ -1,7 +1,6 @@
 package recognize
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -60,31 +59,14 @@ func learnMetric(people [][]Photo) (pml.Metric, error) {
 	return trainMetric(usable, chosen)
 }
 
-// trainMetric learns W within the data's leading directions B, and leaves the
-// others alone: the result is I + B(W − I)Bᵀ. Each photo gives a sharp set and a
-// degraded one.
+// trainMetric takes from each photo a sharp set and a degraded one.
 func trainMetric(people [][]Photo, lambda float64) (pml.Metric, error) {
-	var svd mat.SVD
-	var means []face.Vector
-	for _, photo := range slices.Concat(people...) {
-		means = append(means, photo.Mean(), photo[len(photo)-1])
-	}
-	if !svd.Factorize(columns(means), mat.SVDThinU) {
-		return pml.Metric{}, errors.New("the gallery's vectors have no principal directions")
-	}
-	var u mat.Dense
-	svd.UTo(&u)
-	full, found := u.Dims()
-	basis := u.Slice(0, full, 0, min(found, learnedDims))
-
 	var sets []grassmann.Subspace
 	var labels []int
 	for label, photos := range people {
 		for _, photo := range photos {
 			for _, vectors := range []Photo{photo.undegraded(), photo.degraded()} {
-				var reduced mat.Dense
-				reduced.Mul(basis.T(), columns(vectors))
-				set, err := grassmann.Span(&reduced, 2)
+				set, err := grassmann.Span(columns(vectors), 2)
 				if err != nil {
 					return pml.Metric{}, err
 				}
@@ -92,15 +74,8 @@ func trainMetric(people [][]Photo, lambda float64) (pml.Metric, error) {
 			}
 		}
 	}
-	result, err := pml.Train(sets, labels, pml.Options{Alpha: 0.2, Lambda: lambda, Rounds: 2})
-	if err != nil {
-		return pml.Metric{}, err
-	}
-	var w mat.Dense
-	addToDiagonal(result.W, -1)
-	w.Product(basis, result.W, basis.T())
-	addToDiagonal(&w, 1)
-	return pml.Metric{W: &w}, nil
+	result, err := pml.Train(sets, labels, pml.Options{Alpha: 0.2, Lambda: lambda, Leading: learnedDims, Rounds: 2})
+	return result.Metric, err
 }
 
 // separation is d′ between the similarities of right and wrong pairs, when each
@@ -149,10 +124,4 @@ func columns(vectors []face.Vector) mat.Matrix {
 		}
 	}
 	return rows.T()
-}
-
-func addToDiagonal(m *mat.Dense, x float64) {
-	for i := range m.RawMatrix().Rows {
-		m.Set(i, i, m.At(i, i)+x)
-	}
 }

@@ -42,6 +42,18 @@ func Compact(inputs int) Config {
 	}
 }
 
+// Paper returns the paper's network, for LBP histograms: 1024-400-100-400-1024
+// sigmoid units, plain stochastic gradient descent, and ρ = 0.001. The paper gives
+// no rates, steps or λ, so those are facelive's.
+func Paper() Config {
+	return Config{
+		Hidden: []int{1024, 400, 100}, Scale: 4,
+		PretrainSteps: 100, PretrainRate: 0.001,
+		Steps: 150, Batch: 8, Rate: 0.05,
+		Decay: 1e-5, Sparsity: 1e-3, Activity: 0.001,
+	}
+}
+
 func (c Config) check(samples [][]float32, inputs int) error {
 	if len(c.Hidden) == 0 || slices.Min(c.Hidden) < 1 || !(c.Scale > 0) || c.Batch < 1 || !(c.Activity > 0 && c.Activity < 1) {
 		return errors.New("adnt: the configuration needs layers, a scale, a batch size and an activity between 0 and 1")

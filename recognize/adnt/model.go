@@ -38,17 +38,23 @@ func (m *Model) Inputs() int { return m.layers[0].weights.Cols }
 
 // Error returns the squared distance between x and its reconstruction (eq. 13).
 // The length of x must be [Model.Inputs]. The error may be infinite, but is never NaN.
-func (m *Model) Error(x []float32) float64 {
-	activations := m.forward(batchOf([][]float32{x}, m.scale))
-	var sum float32
-	for i, y := range activations[len(m.layers)].Data {
-		d := y/m.scale - x[i]
-		sum += d * d
+func (m *Model) Error(x []float32) float64 { return m.Errors([][]float32{x})[0] }
+
+// Errors is [Model.Error] for one or more frames at once, which is faster.
+func (m *Model) Errors(frames [][]float32) []float64 {
+	output := m.forward(batchOf(frames, m.scale))[len(m.layers)]
+	errors := make([]float64, len(frames))
+	for k, x := range frames {
+		var sum float32
+		for i, y := range row(output, k) {
+			d := y/m.scale - x[i]
+			sum += d * d
+		}
+		if errors[k] = float64(sum); !finite(sum) {
+			errors[k] = math.Inf(1)
+		}
 	}
-	if !finite(sum) {
-		return math.Inf(1)
-	}
-	return float64(sum)
+	return errors
 }
 
 // unlessDiverged returns a newly trained model, if it can reconstruct one of its samples at all.

@@ -17,6 +17,7 @@ func Example() {
 	window.Add(3, []float32{0, 0, 1}, 1)
 	wall, _ := window.Span(2)
 
-	fmt.Printf("kernel %.2f, distance %.2f\n", grassmann.Kernel(floor, wall), grassmann.Distance(floor, wall))
-	// Output: kernel 0.50, distance 1.00
+	fmt.Printf("kernel %.2f, distance %.2f, correlation %.2f\n",
+		grassmann.Kernel(floor, wall), grassmann.Distance(floor, wall), grassmann.Correlation(floor, wall))
+	// Output: kernel 0.50, distance 1.00, correlation 1.00
 }

@@ -35,9 +35,9 @@ func Span(x mat.Matrix, q int) (Subspace, error) {
 	if rows, columns := x.Dims(); rows == 0 || columns == 0 {
 		return Subspace{}, errNoSpan
 	}
-	var gram mat.SymDense
-	gram.SymOuterK(1, x.T())
-	return spanOfGram(x, &gram, q)
+	var gram mat.Dense
+	gram.Mul(x.T(), x)
+	return spanOfGram(x, mat.NewSymDense(gram.RawMatrix().Rows, gram.RawMatrix().Data), q)
 }
 
 // spanOfGram uses XᵀX = VΛVᵀ, from which the left singular vectors are XVΛ^(-1/2).
@@ -110,4 +110,16 @@ func Kernel(a, b Subspace) float64 {
 func Distance(a, b Subspace) float64 {
 	p, q := float64(a.Rank()), float64(b.Rank())
 	return math.Sqrt(max((p+q)/2-math.Sqrt(p*q)*Kernel(a.Unweighted(), b.Unweighted()), 0))
+}
+
+// Correlation returns the cosine of the smallest angle between two subspaces,
+// by which the mutual subspace method (MSM) compares them. It ignores weights.
+func Correlation(a, b Subspace) float64 {
+	var cosines mat.Dense
+	var svd mat.SVD
+	cosines.Mul(a.Basis.T(), b.Basis)
+	if !svd.Factorize(&cosines, mat.SVDNone) {
+		return 0
+	}
+	return min(svd.Values(nil)[0], 1)
 }

@@ -50,6 +50,9 @@ type Options struct {
 	// the largest eigenvalue, in size, of S_w − αS_b. It must be above 1, or else
 	// zero, which gives the paper's form: an orthonormal W.
 	Lambda float64
+	// Leading confines learning to that many of the sets' leading directions, which
+	// saves time and is less easily misled by a small gallery. Zero takes all D.
+	Leading int
 	// Rounds is how often Algorithm 1 alternates. Zero means 3.
 	Rounds int
 }
@@ -87,11 +90,16 @@ func TrainPairs(sets []grassmann.Subspace, pairs []Pair, options Options) (Resul
 	return alternate(sets, options, func(z []*mat.Dense) (within, between scatter) { return pairScatter(z, pairs) })
 }
 
+type scatterer func(z []*mat.Dense) (within, between scatter)
+
 // alternate is Algorithm 1: normalise the sets under P, then improve P.
-func alternate(sets []grassmann.Subspace, o Options, scatters func([]*mat.Dense) (within, between scatter)) (Result, error) {
+func alternate(sets []grassmann.Subspace, o Options, scatters scatterer) (Result, error) {
 	w, err := start(sets, o)
 	if err != nil {
 		return Result{}, err
+	}
+	if o.Leading > 0 && o.Leading < w.RawMatrix().Rows && o.Leading >= o.Dim {
+		return withinLeading(sets, o, scatters)
 	}
 	if o.Rounds == 0 {
 		o.Rounds = 3

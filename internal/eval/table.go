@@ -1,0 +1,111 @@
+package eval
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxListBytes is some hundred times the size of YouTube Faces' list.
+const maxListBytes = 32 << 20
+
+// entry is a line of a list: numbers, then sets, then a word.
+type entry struct {
+	line  int
+	group string // the first number, if any
+	sets  []int
+	word  string // the last field after the sets, in lower case
+}
+
+// readList reads a list with so many sets on each line.
+func (d *Dataset) readList(path string, sets int) ([]entry, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxListBytes+1), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > maxListBytes {
+		return nil, fmt.Errorf("%s: too large: the limit is %d MiB", path, maxListBytes>>20)
+	}
+	entries, err := d.parseList(string(text), sets)
+	return entries, named(path, err)
+}
+
+// parseList passes over titles, headers and comments: lines that name no set.
+func (d *Dataset) parseList(text string, sets int) (entries []entry, err error) {
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+		e, unknown := d.parseLine(line)
+		switch {
+		case strings.HasPrefix(strings.TrimSpace(line), "#"):
+		case len(e.sets) == sets:
+			e.line, entries = i+1, append(entries, e)
+		case unknown != "" && (len(e.sets) > 0 || e.group != ""):
+			return nil, fmt.Errorf("line %d: there is no set %q", i+1, unknown)
+		case len(e.sets) > 0:
+			return nil, fmt.Errorf("line %d: it names %d sets, and must name %d", i+1, len(e.sets), sets)
+		case unknown != "" && len(entries) > 0:
+			return nil, fmt.Errorf("line %d: there is no set %q", i+1, unknown)
+		}
+	}
+	if len(entries) == 0 {
+		return nil, fmt.Errorf("no line names a set of this data, such as %s", d.Sets[0].Name)
+	}
+	return entries, nil
+}
+
+// parseLine also returns a field that looks like a set but is none.
+func (d *Dataset) parseLine(line string) (e entry, unknown string) {
+	for _, field := range fields(line) {
+		set, isSet := d.find(field)
+		number, err := strconv.ParseFloat(field, 64)
+		switch {
+		case isSet:
+			e.sets = append(e.sets, set)
+		case strings.ContainsAny(field, `/\`):
+			unknown = field
+		case len(e.sets) > 0:
+			e.word = strings.ToLower(field)
+		case e.group == "" && err == nil:
+			e.group = fmt.Sprint(number)
+		}
+	}
+	return e, unknown
+}
+
+// fields splits a line by the first of the usual separators that it has.
+func fields(line string) (all []string) {
+	reader := csv.NewReader(strings.NewReader(line))
+	reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = ' ', true, true
+	for _, separator := range "\t;|," {
+		if strings.ContainsRune(line, separator) {
+			reader.Comma = separator
+			break
+		}
+	}
+	all, _ = reader.Read() // fails only for an empty line
+	for i, field := range all {
+		all[i] = strings.TrimSpace(field)
+	}
+	return slices.DeleteFunc(all, func(field string) bool { return field == "" })
+}
+
+// numbering gives keys the numbers 0, 1, 2 and so on, as they first come.
+type numbering[K comparable] map[K]int
+
+func (n numbering[K]) of(key K) int {
+	if _, has := n[key]; !has {
+		n[key] = len(n)
+	}
+	return n[key]
+}

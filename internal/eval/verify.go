@@ -1,0 +1,177 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"facelive/recognize/pml"
+)
+
+// Pair is two sets that may show one person.
+type Pair struct {
+	A, B *Set
+	Same bool
+	Fold int
+}
+
+var sameWords = map[string]bool{
+	"1": true, "1.0": true, "true": true, "yes": true, "same": true,
+	"0": false, "0.0": false, "false": false, "no": false, "different": false, "-1": false,
+}
+
+// ReadPairs reads a list like that of YouTube Faces: on each line a fold's number,
+// a pair's number, two sets, and 1 or 0. Pairs without numbers are dealt into ten folds.
+func (d *Dataset) ReadPairs(path string) ([]Pair, error) {
+	entries, err := d.readList(path, 2)
+	if err != nil {
+		return nil, err
+	}
+	var pairs []Pair
+	folds, dealt := numbering[string]{}, map[bool]int{}
+	for _, e := range entries {
+		same, clear := sameWords[e.word]
+		if !clear {
+			return nil, fmt.Errorf("%s: line %d: it must end in 1 for the same person or 0 for two, not in %q", path, e.line, e.word)
+		}
+		if (e.group == "") != (entries[0].group == "") {
+			return nil, fmt.Errorf("%s: line %d: either every pair starts with its fold's number, or none", path, e.line)
+		}
+		pairs = append(pairs, Pair{d.Sets[e.sets[0]], d.Sets[e.sets[1]], same, folds.of(cmp.Or(e.group, fmt.Sprint(dealt[same]%10)))})
+		dealt[same]++
+	}
+	if len(folds) < 2 || len(dealt) < 2 {
+		return nil, fmt.Errorf("%s: verification needs two folds, and pairs of both kinds", path)
+	}
+	if len(folds) == len(pairs) {
+		return nil, fmt.Errorf("%s: each line starts with another number, which must be that of its fold", path)
+	}
+	return pairs, nil
+}
+
+// SetsOf returns each set that the pairs use, once.
+func SetsOf(pairs []Pair) []*Set { return lessonOfPairs(pairs).sets }
+
+func lessonOfPairs(pairs []Pair) (l lesson) {
+	index := numbering[*Set]{}
+	for _, p := range pairs {
+		l.pairs = append(l.pairs, pml.Pair{A: index.of(p.A), B: index.of(p.B), Same: p.Same})
+	}
+	l.sets = make([]*Set, len(index))
+	for s, i := range index {
+		l.sets[i] = s
+	}
+	return l
+}
+
+// Verification is one method's result over all folds. Rates are in percent.
+type Verification struct {
+	Method    Method  `json:"method"`
+	Accuracy  float64 `json:"accuracy"`
+	Deviation float64 `json:"deviation"`
+	Folds     int     `json:"folds"`
+	// TAR is the rate of true accepts when that of false ones is at most FAR.
+	TAR float64 `json:"tar"`
+	FAR float64 `json:"far"`
+	Timing
+
+	roc []point
+}
+
+// Verify judges each fold by a model and a threshold from the others. A pair in
+// which no face was found is taken for two people. The false-accept rate is a fraction.
+func Verify(ctx context.Context, m Method, pairs []Pair, far float64, s Settings, progress func(done, total int)) (Verification, error) {
+	folds := 1 + slices.MaxFunc(pairs, func(a, b Pair) int { return a.Fold - b.Fold }).Fold
+	result := Verification{Method: m, Folds: folds, FAR: 100 * far}
+	var accuracies []float64
+	var pooled []scored
+	for fold := range folds {
+		progress(fold, folds)
+		began := time.Now()
+		training := slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool { return p.Fold == fold || isEmpty(p.A) || isEmpty(p.B) })
+		if len(training) == 0 {
+			return result, errors.New("too few pairs have faces")
+		}
+		compare, costs, err := m.learn(lessonOfPairs(training), s)
+		if err != nil {
+			return result, err
+		}
+		known, err := score(ctx, compare, training)
+		if err != nil {
+			return result, err
+		}
+		threshold := slices.MaxFunc(curve(known), func(a, b point) int { return a.right - b.right }).threshold
+		trained := time.Now()
+		held, err := score(ctx, compare, slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool { return p.Fold != fold }))
+		if err != nil {
+			return result, err
+		}
+		result.add(1/float64(folds), began, trained, costs)
+		var right float64
+		for _, p := range held {
+			right += one(p.score > threshold == p.same)
+			pooled = append(pooled, scored{p.score - threshold, p.same}) // each fold's model has its own scale
+		}
+		accuracies = append(accuracies, 100*right/float64(len(held)))
+	}
+	result.Accuracy, result.Deviation = summary(accuracies)
+	result.roc = curve(pooled)
+	for _, p := range result.roc {
+		if p.far <= far {
+			result.TAR = math.Round(1e4*p.tar) / 100
+		}
+	}
+	return result, nil
+}
+
+type scored struct {
+	score float64
+	same  bool
+}
+
+func score(ctx context.Context, compare comparer, pairs []Pair) (all []scored, err error) {
+	for _, p := range pairs {
+		s := scored{math.Inf(-1), p.Same}
+		if !isEmpty(p.A) && !isEmpty(p.B) {
+			s.score, err = compare(p.A, p.B)
+		}
+		if err := errors.Join(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		all = append(all, s)
+	}
+	return all, nil
+}
+
+// point is what comes of accepting the scores above a threshold.
+type point struct {
+	threshold, far, tar float64
+	right               int // true accepts less false ones
+}
+
+// curve returns the ROC, from accepting no pair to accepting all.
+func curve(pairs []scored) []point {
+	pairs = slices.SortedFunc(slices.Values(pairs), func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+	total, accepted := map[bool]int{}, map[bool]int{}
+	for _, p := range pairs {
+		total[p.same]++
+	}
+	points := []point{{threshold: pairs[0].score}}
+	for i, p := range pairs {
+		accepted[p.same]++
+		threshold := math.Nextafter(p.score, math.Inf(-1))
+		if i+1 < len(pairs) {
+			if pairs[i+1].score == p.score {
+				continue
+			}
+			threshold = (p.score + pairs[i+1].score) / 2
+		}
+		points = append(points, point{threshold, float64(accepted[false]) / float64(max(total[false], 1)),
+			float64(accepted[true]) / float64(max(total[true], 1)), accepted[true] - accepted[false]})
+	}
+	return points
+}
