@@ -108,48 +108,57 @@ func CameraName(name string) (string, error) {
 func checkCameras(cameras []Camera) error {
 	const most = 256
 	if len(cameras) > most {
-		return fmt.Errorf("there are %d cameras, and the limit is %d", len(cameras), most)
+		return mistake{"cameras", fmt.Sprintf("there are %d cameras, and the limit is %d", len(cameras), most)}
 	}
 	for i := range cameras {
-		if err := cameras[i].check(); err != nil {
-			return fmt.Errorf("camera %d: %w", i+1, err)
-		}
-	}
-	for i := range cameras {
-		c := &cameras[i]
-		taken := func(name string) bool {
-			return slices.ContainsFunc(cameras[:i], func(o Camera) bool { return o.Name == name }) ||
-				slices.ContainsFunc(cameras[i+1:], func(o Camera) bool { return o.Name == name })
-		}
-		if c.Name != "" && taken(c.Name) {
-			return fmt.Errorf("two cameras are called %q", c.Name)
-		}
-		for n, base := 1, c.defaultName(); c.Name == ""; n++ {
-			if name := strings.TrimSuffix(fmt.Sprintf("%s-%d", base, n), "-1"); !taken(name) {
-				c.Name = name
-			}
+		if key, err := cameras[i].check(cameras[:i]); err != nil {
+			return mistake{fmt.Sprintf("cameras.%d.%s", i, key), fmt.Sprintf("camera %d: %v", i+1, err)}
 		}
 	}
 	return nil
 }
 
-func (c *Camera) check() (err error) {
+// check also returns the key of the setting that is wrong.
+func (c *Camera) check(earlier []Camera) (key string, err error) {
 	if c.Name != "" {
 		if c.Name, err = CameraName(c.Name); err != nil {
-			return err
+			return "name", err
+		}
+		if hasName(earlier, c.Name) {
+			return "name", fmt.Errorf("two cameras are called %q", c.Name)
 		}
 	}
 	c.Source = strings.TrimSpace(c.Source)
 	scheme, _, _ := strings.Cut(strings.ToLower(c.Source), "://")
-	switch {
+	errArea := errors.New("an area is [left, top, width, height], in fractions from 0 to 1, and lies inside the picture")
+	switch i := slices.IndexFunc(c.Ignore, func(a Area) bool { return !a.valid() }); {
 	case c.Source == "":
-		return errors.New("it has no source")
+		return "source", errors.New("it has no source")
 	case c.Kind() == Network && !slices.Contains([]string{"rtsp", "rtsps", "http", "https"}, scheme):
-		return errors.New("an address must start with rtsp://, rtsps://, http:// or https://")
-	case c.Watch != nil && !c.Watch.valid(), slices.ContainsFunc(c.Ignore, func(a Area) bool { return !a.valid() }):
-		return errors.New("an area is [left, top, width, height], in fractions from 0 to 1, and lies inside the picture")
+		return "source", errors.New("an address must start with rtsp://, rtsps://, http:// or https://")
+	case c.Watch != nil && !c.Watch.valid():
+		return "watch", errArea
+	case i >= 0:
+		return fmt.Sprint("ignore.", i), errArea
 	}
-	return nil
+	return "", nil
+}
+
+func hasName(cameras []Camera, name string) bool {
+	return slices.ContainsFunc(cameras, func(c Camera) bool { return c.Name == name })
+}
+
+func nameCameras(cameras []Camera) {
+	for i := range cameras {
+		c := &cameras[i]
+		base := c.defaultName()
+		for n, name := 2, base; c.Name == ""; n++ {
+			if !hasName(cameras, name) {
+				c.Name = name
+			}
+			name = fmt.Sprintf("%.60s-%d", base, n) // within a name's length
+		}
+	}
 }
 
 // defaultName takes nothing from an address, not even from a mistyped one.

@@ -3,20 +3,16 @@
 package config
 
 import (
-	"bytes"
 	_ "embed" // for the sample
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
+	"strconv"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"facelive/internal/overlay"
 	"facelive/recognize"
@@ -100,45 +96,11 @@ func Load(file string) (Config, error) {
 			resolve(&c.Cameras[i].Source)
 		}
 	}
-	if c.Access.normaliseTLS(); c.Access.TLS != AutoTLS {
+	if c.Access.TLS != AutoTLS {
 		resolve(&c.Access.TLS)
 	}
 	resolve(&c.Access.TLSKey)
 	return c, nil
-}
-
-var (
-	unknownKey  = regexp.MustCompile(`field ([\w -]{1,40}) not found in type \S+`)
-	otherKey    = regexp.MustCompile(`(field|mapping key) .* (not found in type|already)[^\n]*`)
-	wrongValue  = regexp.MustCompile("cannot unmarshal .* into (\\S+)")
-	valueAdvice = map[string]string{
-		"uint16": "a whole number from 0 to 65535", "float64": "a number", "bool": "true or false", "string": "text",
-		"[]string": "a list", "config.Area": "an area, as [left, top, width, height]", "[]config.Area": "a list of areas",
-		"[]config.Camera": "a list of cameras, each starting with a dash", "config.Camera": "a camera, with a name and a source",
-	}
-)
-
-func (c *Config) decode(data []byte) error {
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	decoder.KnownFields(true)
-	err := decoder.Decode(c)
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	mistakes, ok := errors.AsType[*yaml.TypeError](err)
-	if !ok {
-		return err
-	}
-	// The library speaks of Go's types, and quotes values.
-	text := unknownKey.ReplaceAllString(strings.Join(mistakes.Errors, "\n"), `there is no setting "$1" here`)
-	text = otherKey.ReplaceAllString(text, "this setting is unknown, or given twice")
-	text = wrongValue.ReplaceAllStringFunc(text, func(match string) string {
-		if advice, known := valueAdvice[wrongValue.FindStringSubmatch(match)[1]]; known {
-			return "this should be " + advice
-		}
-		return "this should be a group of settings"
-	})
-	return errors.New(text + "\n`facelive run --sample-config` lists every setting")
 }
 
 func (a *Access) normaliseTLS() {
@@ -152,47 +114,67 @@ func (a *Access) normaliseTLS() {
 
 // Check refuses settings that cannot work, tidies the rest, and names nameless cameras.
 func (c *Config) Check() error {
-	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
-		return fmt.Errorf("listen: %q should be an address and a port, such as 127.0.0.1:8420 or :8420", c.Listen)
+	if err := c.checkValues(); err != nil {
+		return err
+	}
+	if c.Access.TLSKey != "" && (c.Access.TLS == "" || c.Access.TLS == AutoTLS) {
+		return errors.New("tls_key goes with the path of a certificate in tls")
+	}
+	nameCameras(c.Cameras)
+	return nil
+}
+
+// checkValues is the part of Check that needs no flags, so that a file can take it alone.
+func (c *Config) checkValues() error {
+	_, port, err := net.SplitHostPort(c.Listen)
+	if _, errPort := strconv.ParseUint(port, 10, 16); err != nil || errPort != nil {
+		return mistake{"listen", "listen should be an address and a port, such as 127.0.0.1:8420 or :8420"}
 	}
 	switch c.Strictness = recognize.Strictness(strings.ToLower(string(c.Strictness))); c.Strictness {
 	case recognize.Low, recognize.Normal, recognize.High:
 	default:
-		return fmt.Errorf("strictness: there is no level %q; choose low, normal or high", c.Strictness)
+		return mistake{"strictness", "strictness should be low, normal or high"}
 	}
 	if c.Stream.MaxHeight < 144 || c.Stream.MaxHeight > 2160 {
-		return errors.New("max_height: choose from 144 to 2160")
+		return mistake{"stream.max_height", "max_height should be from 144 to 2160"}
 	}
 	if c.Stream.PublicAddress != "" && net.ParseIP(c.Stream.PublicAddress) == nil {
-		return fmt.Errorf("public_address: %q is not an IP address", c.Stream.PublicAddress)
+		return mistake{"stream.public_address", "public_address should be an IP address"}
 	}
 	return errors.Join(c.Access.check(), checkCameras(c.Cameras))
 }
 
 func (a *Access) check() error {
-	if a.normaliseTLS(); a.TLSKey != "" && (a.TLS == "" || a.TLS == AutoTLS) {
-		return errors.New("tls_key goes with the path of a certificate in tls")
-	}
+	a.normaliseTLS()
 	a.BasePath = strings.TrimSuffix(path.Clean("/"+a.BasePath), "/")
-	if (&url.URL{Path: a.BasePath}).EscapedPath() != a.BasePath || strings.Contains(a.BasePath, ";") {
-		return fmt.Errorf("base_path: %q should be a plain path, such as /faces", a.BasePath)
+	if (&url.URL{Path: a.BasePath}).EscapedPath() != a.BasePath || strings.ContainsAny(a.BasePath, ";:") {
+		return mistake{"access.base_path", "base_path should be a plain path, such as /faces"}
 	}
 	for i, host := range a.Hosts {
+		if net.ParseIP(host) != nil { // the colons of IPv6 are not a port
+			continue
+		}
 		if !strings.Contains(host, "//") {
 			host = "//" + host
 		}
-		u, err := url.Parse(host)
-		if err != nil || u.Hostname() == "" || strings.Trim(u.Path, "/") != "" {
-			return fmt.Errorf("hosts: %q should be a host name, such as faces.example", a.Hosts[i])
+		u, ok := site(host)
+		if !ok {
+			return mistake{fmt.Sprint("access.hosts.", i), "each of hosts should be one host name, such as faces.example"}
 		}
-		a.Hosts[i] = strings.ToLower(u.Hostname())
+		a.Hosts[i] = u.Hostname()
 	}
 	for i, origin := range a.EmbedOrigins {
-		u, err := url.Parse(origin)
-		if err != nil || u.Scheme == "" || u.Host == "" || strings.Trim(u.Path, "/") != "" {
-			return fmt.Errorf("embed_origins: %q should be a site, such as https://home.example", origin)
+		u, ok := site(origin)
+		if !ok || u.Scheme == "" {
+			return mistake{fmt.Sprint("access.embed_origins.", i), "each of embed_origins should be one site, such as https://home.example"}
 		}
-		a.EmbedOrigins[i] = u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
+		a.EmbedOrigins[i] = u.Scheme + "://" + strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
 	}
 	return nil
+}
+
+// site reads an address with no path. A wildcard or a list would never match a request.
+func site(address string) (*url.URL, bool) {
+	u, err := url.Parse(strings.ToLower(address))
+	return u, err == nil && u.Hostname() != "" && !strings.ContainsAny(u.Host, "*,") && strings.Trim(u.Path, "/") == ""
 }

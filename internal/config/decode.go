@@ -1,0 +1,135 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// mistake is a wrong value, and its place, such as cameras.0.watch.
+type mistake struct{ place, advice string }
+
+func (m mistake) Error() string { return m.advice }
+
+const wholeNumber = "a whole number from 0 to 65535"
+
+var (
+	unknownKey  = regexp.MustCompile(`field ([\w -]{1,40}) not found in type \S+`)
+	otherKey    = regexp.MustCompile(`(?s)(field|mapping key) .* (not found in type|already).*`)
+	wrongValue  = regexp.MustCompile(`(?s)cannot unmarshal .* into (\S+)`)
+	valueAdvice = map[string]string{
+		"uint16": wholeNumber, "float64": "a number", "bool": "true or false", "string": "text", "[]string": "a list",
+		"overlay.Blur": "none, strangers or all", "recognize.Strictness": "low, normal or high",
+		"config.Area": "an area, as [left, top, width, height]", "[]config.Area": "a list of areas",
+		"[]config.Camera": "a list of cameras, each starting with a dash", "config.Camera": "a camera, with a name and a source",
+	}
+	countPlace = regexp.MustCompile(`\.(min_face|max_height|max_viewers|ice_port|days|stranger_days)$`)
+	plainCount = regexp.MustCompile(`^(0|[1-9]\d*)$`)
+	tabIndent  = regexp.MustCompile(`(?m)^ *\t`)
+)
+
+// decode lays a file's settings over c, and checks their values.
+func (c *Config) decode(data []byte) error {
+	root, err := parse(data)
+	if err != nil || root == nil {
+		return err
+	}
+	lines := map[string]int{}
+	err = walk(root, "", func(place string, n *yaml.Node) error {
+		lines[place] = n.Line
+		return c.checkNode(place, n)
+	})
+	if err == nil {
+		decoder := yaml.NewDecoder(bytes.NewReader(data))
+		decoder.KnownFields(true)
+		err = reword(decoder.Decode(c))
+	}
+	if err == nil {
+		err = c.checkValues()
+	}
+	m, ok := errors.AsType[mistake](err)
+	if !ok {
+		return err
+	}
+	// A setting that is missing has the line of its group.
+	for lines[m.place] == 0 && m.place != "" {
+		m.place = m.place[:max(strings.LastIndex(m.place, "."), 0)]
+	}
+	return fmt.Errorf("line %d: %w", lines[m.place], m)
+}
+
+// parse returns the one document that is not empty, if there is one.
+func parse(data []byte) (root *yaml.Node, err error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for first := true; ; first = false {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil && tabIndent.Match(data):
+			return nil, fmt.Errorf("%w; indent with spaces, not tabs", err)
+		case err != nil:
+			return nil, err
+		case document.Content[0].ShortTag() == "!!null":
+		case first:
+			root = document.Content[0]
+		default:
+			return nil, fmt.Errorf("line %d: --- would hide the settings after it; remove it", document.Line)
+		}
+	}
+}
+
+func walk(n *yaml.Node, place string, visit func(place string, n *yaml.Node) error) error {
+	err := visit(place, n)
+	for i := 0; i < len(n.Content) && err == nil; i++ {
+		key := strconv.Itoa(i)
+		if n.Kind == yaml.MappingNode {
+			key = n.Content[i].Value
+			i++
+		}
+		err = walk(n.Content[i], strings.TrimPrefix(place+"."+key, "."), visit)
+	}
+	return err
+}
+
+// checkNode finds what the library would misread, or refuse without naming the line.
+func (c *Config) checkNode(place string, n *yaml.Node) error {
+	switch {
+	case place == "blur" && n.Decode(&c.Blur) != nil:
+		return mistake{place, "blur should be " + valueAdvice["overlay.Blur"]}
+	case n.Kind != yaml.ScalarNode || n.ShortTag() == "!!null":
+	case n.Decode(new(any)) != nil:
+		return mistake{place, "this value does not fit its tag"}
+	case countPlace.MatchString(place) && !plainCount.MatchString(n.Value): // 0.5 would be 0, and 030 would be 24
+		return mistake{place, "this should be " + wholeNumber + ", in plain digits"}
+	}
+	return nil
+}
+
+// reword replaces the library's messages, which speak of Go's types and quote values.
+func reword(err error) error {
+	mistakes, ok := errors.AsType[*yaml.TypeError](err)
+	if !ok {
+		return err
+	}
+	var lines []string
+	for _, text := range mistakes.Errors {
+		if match := wrongValue.FindStringSubmatch(text); match != nil {
+			text = wrongValue.ReplaceAllLiteralString(text, "this should be "+cmp.Or(valueAdvice[match[1]], "a group of settings"))
+		}
+		advice := `there is no setting "$1" here`
+		if match := unknownKey.FindStringSubmatch(text); match != nil && match[1] != strings.ToLower(match[1]) {
+			advice += "; settings are written in lower case"
+		}
+		text = unknownKey.ReplaceAllString(text, advice)
+		lines = append(lines, otherKey.ReplaceAllString(text, "this setting is unknown, or given twice"))
+	}
+	return errors.New(strings.Join(lines, "\n") + "\n`facelive run --sample-config` lists every setting")
+}
