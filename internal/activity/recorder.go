@@ -48,10 +48,16 @@ func (r Recorder) Run(events <-chan live.Event) {
 				return
 			}
 			key := trackKey{e.Camera, e.Track.ID}
-			if r.wants(e) {
+			// A verdict that is kept for no days still replaces the one before, and goes with it.
+			if kept := r.days(e.Track.Verdict.Status) > 0; worthStoring(e) && (kept || open[key] != "") {
 				id, err := r.save(e, open[key])
-				if open[key] = id; err != nil {
+				if err != nil {
 					r.Log.Error("a sighting cannot be stored", "camera", e.Camera, "reason", err)
+				} else {
+					open[key] = id
+				}
+				if !kept {
+					r.expire(e.To.Add(time.Millisecond))
 				}
 			}
 			if e.Kind == pipeline.Ended {
@@ -61,18 +67,20 @@ func (r Recorder) Run(events <-chan live.Event) {
 	}
 }
 
-func (r Recorder) wants(e live.Event) bool {
+func worthStoring(e live.Event) bool {
 	const fleeting = 500 * time.Millisecond
 	v := e.Track.Verdict
-	switch {
-	case e.Kind != pipeline.Changed && e.Kind != pipeline.Ended, v.Dismissed:
-		return false
-	case v.Status == recognize.Known:
-		return r.Keep.Days > 0
-	case v.Status == recognize.Undecided && (e.Kind != pipeline.Ended || e.To.Sub(e.From) < fleeting):
-		return false
+	if v.Status == recognize.Undecided {
+		return e.Kind == pipeline.Ended && e.To.Sub(e.From) >= fleeting
 	}
-	return r.Keep.StrangerDays > 0
+	return !v.Dismissed && (e.Kind == pipeline.Changed || e.Kind == pipeline.Ended)
+}
+
+func (r Recorder) days(status recognize.Status) uint16 {
+	if status == recognize.Known {
+		return r.Keep.Days
+	}
+	return r.Keep.StrangerDays
 }
 
 func (r Recorder) save(e live.Event, id string) (string, error) {

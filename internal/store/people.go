@@ -131,11 +131,24 @@ func (s *Store) Merge(from, into string) error {
 				return err
 			}
 		}
+		if _, err := tx.Exec("UPDATE sightings SET evidence = replace(evidence, ?1, ?2) WHERE instr(evidence, ?1)", from, into); err != nil {
+			return err
+		}
 		return changedOne(tx.Exec("DELETE FROM people WHERE id = ?", from))
 	})
 }
 
 // Erase removes a person, and all that was made from their face, from the files themselves.
 func (s *Store) Erase(id string) error {
-	return s.erase(func(tx *sqlx.Tx) error { return changedOne(tx.Exec("DELETE FROM people WHERE id = ?", id)) })
+	return s.erase(func(tx *sqlx.Tx) error {
+		// Their face is also in what others refuse, and in the nameless parts of their visits.
+		if _, err := tx.Exec(`DELETE FROM refusals WHERE sighting IN (SELECT id FROM sightings WHERE person = ?1)
+			OR ?2 || sighting IN (SELECT digest FROM photos WHERE person = ?1)`, id, SightingDigest("")); err != nil {
+			return err
+		}
+		if _, err := tx.Exec("DELETE FROM sightings WHERE person IS NULL AND review = '' AND visit IN (SELECT visit FROM sightings WHERE person = ?)", id); err != nil {
+			return err
+		}
+		return changedOne(tx.Exec("DELETE FROM people WHERE id = ?", id))
+	})
 }

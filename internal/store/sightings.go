@@ -38,9 +38,9 @@ type Faces struct {
 }
 
 // SaveSighting stores a sighting and returns its id. Given no id, it carries on the
-// visit's last sighting unless that showed another person. It changes neither the
-// verdict nor the crops of one that a user has reviewed, and stores nothing of a
-// person who has been erased.
+// visit's last sighting unless that had a verdict at odds with this one. It changes
+// neither the verdict nor the crops of one that a user has reviewed, and brings back
+// neither a sighting nor a person that has been erased.
 func (s *Store) SaveSighting(v Sighting, faces Faces) (string, error) {
 	for _, m := range []**recognize.Match{&v.Evidence.Best, &v.Evidence.RunnerUp} {
 		if *m != nil {
@@ -53,15 +53,25 @@ func (s *Store) SaveSighting(v Sighting, faces Faces) (string, error) {
 		return "", err
 	}
 	err = s.transact(func(tx *sqlx.Tx) error {
+		glimpse := v.ID == "" && v.Status == recognize.Undecided // says nothing against an earlier verdict
+		isNew := false
 		if v.ID == "" {
-			v.ID = uuid.NewString()
-			err := tx.Get(&v.ID, "SELECT id FROM sightings WHERE visit = ? AND (person IS NULL OR person IS ?) AND review = '' ORDER BY began DESC", v.Visit, v.Person)
-			if err != nil && !errors.Is(found(err), ErrNotFound) {
+			err := found(tx.Get(&v.ID, "SELECT id FROM sightings WHERE visit = ? AND (? OR person IS ? OR person IS NULL AND review = '') ORDER BY began DESC",
+				v.Visit, glimpse, v.Person))
+			if isNew = errors.Is(err, ErrNotFound); isNew {
+				v.ID = uuid.NewString()
+			} else if err != nil {
 				return err
 			}
 		}
-		if _, err := tx.Exec("UPDATE sightings SET ended = max(ended, ?) WHERE id = ?", v.End.UnixMilli(), v.ID); err != nil {
-			return err
+		if !isNew {
+			err := changedOne(tx.Exec("UPDATE sightings SET ended = max(ended, ?) WHERE id = ?", v.End.UnixMilli(), v.ID))
+			if errors.Is(err, ErrNotFound) {
+				return nil
+			}
+			if err != nil || glimpse {
+				return err
+			}
 		}
 		err := changedOne(tx.Exec(`INSERT INTO sightings SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, '', ?11, ?12
 			WHERE ?7 IS NULL OR EXISTS (SELECT 1 FROM people WHERE id = ?7)

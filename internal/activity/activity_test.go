@@ -1,0 +1,231 @@
+package activity
+
+import (
+	"bytes"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"facelive/assets"
+	"facelive/capture"
+	"facelive/internal/config"
+	"facelive/internal/gallery"
+	"facelive/internal/live"
+	"facelive/internal/pipeline"
+	"facelive/internal/store"
+	"facelive/internal/testkit"
+	"facelive/models"
+	"facelive/recognize"
+)
+
+func TestMain(m *testing.M) { os.Exit(testkit.RunWithoutLeaks(m)) }
+
+var grace, eileen = assets.GraceHopper, assets.EileenCollins
+
+// door is a camera in a home where Wilhelmina is enrolled, with Grace's portrait.
+type door struct {
+	Recorder
+	t      *testing.T
+	dir    string
+	person store.Person
+}
+
+func newDoor(t *testing.T) door {
+	dir := t.TempDir()
+	library := gallery.New(testkit.Store(t, dir), testkit.Pack(t, testkit.PackName()))
+	recorder := Recorder{Library: library, Keep: config.Default().Keep, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
+	return door{recorder, t, dir, testkit.Enrol(t, library, "Wilhelmina", grace)}
+}
+
+// see returns the events of a portrait's visit. The last is its end.
+func (d door) see(portrait []byte) (events []live.Event) {
+	require.NoError(d.t, d.Library.Update(d.t.Context(), gallery.Silent))
+	rule, err := d.Library.Pack.Rule(recognize.Fused, recognize.Normal)
+	require.NoError(d.t, err)
+	if d.Library.Pack.Name() == models.Classic { // its own rule seldom dares a name
+		rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"pml_similarity": 100, "bias": -63}, Bar: 3}
+	}
+	began := time.Now().Add(-time.Minute)
+	p := pipeline.New(d.Library.Pack, d.Library.Gallery, pipeline.Options{Rule: rule, KeepCrops: true}, func(e pipeline.Event) {
+		events = append(events, live.Event{Event: e, Camera: "door", From: began.Add(e.Track.Start), To: began.Add(e.Track.End)})
+	})
+	require.NoError(d.t, testkit.Clip(testkit.Stand(portrait, 240, 0, 1200*time.Millisecond)).Frames(p.Feed))
+	p.Flush()
+	require.NotEmpty(d.t, events)
+	return events
+}
+
+func (d door) verdict(portrait []byte) recognize.Verdict {
+	events := d.see(portrait)
+	return events[len(events)-1].Track.Verdict
+}
+
+// record returns all sightings, newest first, once the events are stored.
+func (d door) record(events ...live.Event) []store.Sighting {
+	channel := make(chan live.Event, len(events))
+	for _, e := range events {
+		channel <- e
+	}
+	close(channel)
+	d.Run(channel)
+	sightings, err := d.Library.Store.Sightings(store.SightingFilter{Limit: 100})
+	require.NoError(d.t, err)
+	return sightings
+}
+
+func (d door) review(id string, review store.Review, someone store.Person) {
+	require.NoError(d.t, Review(d.t.Context(), d.Library, id, review, someone, false))
+}
+
+func (d door) photos() map[string]int {
+	people, err := d.Library.Store.People()
+	require.NoError(d.t, err)
+	photos := map[string]int{}
+	for _, p := range people {
+		photos[p.Name] = p.Photos
+	}
+	return photos
+}
+
+func TestAVisitIsOneSightingWithItsBestCropAndEnrolsNobody(t *testing.T) {
+	d := newDoor(t)
+	visit := d.see(grace)
+	d.record(visit...)
+	sightings := d.record(d.see(eileen)...)
+	require.Len(t, sightings, 2)
+	assert.Nil(t, sightings[0].Name)
+	known := sightings[1]
+	assert.Equal(t, new("Wilhelmina"), known.Name)
+	assert.Positive(t, known.Evidence.Best.Votes)
+	assert.Equal(t, map[string]int{"Wilhelmina": 1}, d.photos())
+
+	track, best := visit[len(visit)-1].Track, 0
+	assert.InDelta(t, (track.End - track.Start).Seconds(), known.End.Sub(known.Start).Seconds(), 0.002)
+	for i, sample := range track.Samples {
+		if sample.Quality > track.Samples[best].Quality {
+			best = i
+		}
+	}
+	crops, err := d.Library.Store.SightingCrops(known.ID)
+	require.NoError(t, err)
+	assert.Equal(t, track.Crops[best].Detection, crops[0].Detection)
+	picture, err := capture.DecodePhoto(crops[0].Crop)
+	require.NoError(t, err)
+	assert.Equal(t, track.Crops[best].Picture.Width, picture.Width)
+}
+
+func TestSightingsExpireAfter30DaysAndStrangersAfter7(t *testing.T) {
+	d := newDoor(t)
+	visit := d.see(grace)
+	var events []live.Event
+	for i, hours := range []int{7*24 - 2, 7*24 + 2, 30*24 - 2, 30*24 + 2} {
+		for j, verdict := range []recognize.Verdict{visit[len(visit)-1].Track.Verdict, {Status: recognize.Unknown}} {
+			e := visit[len(visit)-1]
+			e.Camera = fmt.Sprint(verdict.Status, i)
+			e.Track.Verdict, e.Track.Visit, e.To = verdict, fmt.Sprint(i, j), time.Now().Add(-time.Duration(hours)*time.Hour)
+			events = append(events, e)
+		}
+	}
+	require.Len(t, d.record(events...), 8)
+	var left []string
+	for _, v := range d.record() {
+		left = append(left, v.Camera)
+	}
+	assert.ElementsMatch(t, []string{"known0", "known1", "known2", "unknown0"}, left)
+}
+
+func TestWhatIsBlurredOrKeptForNoDaysIsNotStored(t *testing.T) {
+	d := newDoor(t)
+	known, stranger := d.see(grace), d.see(eileen)
+	d.Keep = config.Keep{}
+	assert.Empty(t, d.record(known...))
+
+	d.Keep.Days = 1
+	lapsed := known[len(known)-1]
+	lapsed.Track.Verdict = recognize.Verdict{Status: recognize.Unknown}
+	assert.Empty(t, d.record(append(slices.Clone(known[:len(known)-1]), lapsed)...), "a name that was taken back")
+
+	d.Keep.StrangerDays, d.Blur = 1, "strangers"
+	sightings := d.record(slices.Concat(known, stranger)...)
+	require.Len(t, sightings, 2)
+	assert.False(t, sightings[0].HasCrop)
+	assert.True(t, sightings[1].HasCrop)
+}
+
+func TestCorrectAddsTheFaceAndRaisesTheLikeness(t *testing.T) {
+	d := newDoor(t)
+	seen := d.record(d.see(grace)...)[0]
+	d.review(seen.ID, store.Correct, store.Person{})
+	assert.Greater(t, d.photos()["Wilhelmina"], 1)
+	assert.Greater(t, d.verdict(grace).Evidence.Best.Similarity, seen.Evidence.Best.Similarity)
+
+	d.review(seen.ID, store.NotThisPerson, store.Person{})
+	assert.Equal(t, 1, d.photos()["Wilhelmina"], "a second review undoes the first")
+}
+
+func TestSomeoneElseGivesLaterVisitsThatName(t *testing.T) {
+	d := newDoor(t)
+	d.review(d.record(d.see(grace)...)[0].ID, store.SomeoneElse, store.Person{Name: "Grace"})
+	assert.Equal(t, "Grace", d.verdict(grace).Name)
+}
+
+func TestNotThisPersonOutlastsItsSighting(t *testing.T) {
+	d := newDoor(t)
+	id := d.record(d.see(grace)...)[0].ID
+	d.review(id, store.NotThisPerson, store.Person{})
+	require.NoError(t, d.Library.Store.ExpireSightings(time.Now(), time.Now()))
+	require.Empty(t, d.record())
+	assert.Equal(t, recognize.Unknown, d.verdict(grace).Status)
+}
+
+func TestNotAPersonIsNeverStoredAgain(t *testing.T) {
+	d := newDoor(t)
+	d.review(d.record(d.see(eileen)...)[0].ID, store.NotAPerson, store.Person{})
+	assert.Len(t, d.record(d.see(eileen)...), 1)
+	assert.Equal(t, "Wilhelmina", d.verdict(grace).Name)
+}
+
+func TestErasingAPersonLeavesNothingInTheFiles(t *testing.T) {
+	d := newDoor(t)
+	visit := d.see(grace)
+	id := d.record(visit...)[0].ID
+	d.record(d.see(eileen)...) // whose evidence speaks of her
+	crops, err := d.Library.Store.SightingCrops(id)
+	require.NoError(t, err)
+	d.review(id, store.Correct, store.Person{})
+	photos, err := d.Library.Store.PhotoIDs(d.person.ID)
+	require.NoError(t, err)
+	for _, id := range photos {
+		photo, err := d.Library.Store.Photo(id)
+		require.NoError(t, err)
+		crops = append(crops, photo)
+	}
+	traces := func() (found int) {
+		paths, _ := filepath.Glob(filepath.Join(d.dir, "*"))
+		for _, path := range paths {
+			data, err := os.ReadFile(path)
+			require.NoError(t, err)
+			found += bytes.Count(data, []byte("ilhelmina"))
+			for _, c := range crops {
+				for piece := range slices.Chunk(c.Crop[1000:len(c.Crop)-500], 500) { // past the header that all JPEGs share
+					if len(piece) == 500 && bytes.Contains(data, piece) {
+						found++
+					}
+				}
+			}
+		}
+		return found
+	}
+	require.Greater(t, traces(), len(crops))
+
+	require.NoError(t, d.Library.Store.Erase(d.person.ID))
+	assert.Len(t, d.record(visit...), 1, "events that were on their way bring nothing back")
+	assert.Zero(t, traces())
+}
