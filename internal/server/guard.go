@@ -14,6 +14,8 @@ import (
 
 const contentPolicy = "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
+var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP"}
+
 // guard keeps out other sites, which a user's browser would gladly serve, and
 // everyone without the token.
 func (s *server) guard(next http.Handler) http.Handler {
@@ -55,7 +57,7 @@ func (s *server) checkHost(r *http.Request, names []string) error {
 	switch {
 	case !slices.Contains(names, host) && !ip.IsLoopback() && (ip == nil || s.Token == ""):
 		return refuse(http.StatusForbidden, "facelive is not served under the host name %q; add it to access.hosts, or with --host", host)
-	case s.Token == "" && (r.Header.Get("X-Forwarded-For") != "" || r.Header.Get("Forwarded") != ""):
+	case s.Token == "" && slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header.Get(name) != "" }):
 		return refuse(http.StatusForbidden, "behind a reverse proxy, set access.hosts or --host, which turns the token on")
 	}
 	return nil

@@ -13,6 +13,7 @@ paths:
       security: []
       responses:
         "200": { description: It does, content: { application/json: { schema: { type: object } } } }
+        default: { $ref: "#/components/responses/Problem" }
   /login:
     get:
       summary: Show the login page, or log in by a link
@@ -22,6 +23,7 @@ paths:
         "200": { description: The page }
         "303": { description: The cookie is set }
         "401": { description: The token is wrong }
+        default: { $ref: "#/components/responses/Problem" }
     post:
       summary: Log in
       security: []
@@ -31,11 +33,13 @@ paths:
       responses:
         "303": { description: The cookie is set }
         "401": { description: The token is wrong }
+        default: { $ref: "#/components/responses/Problem" }
   /api/openapi.yaml:
     get:
       summary: Get this file
       responses:
         "200": { description: This file }
+        default: { $ref: "#/components/responses/Problem" }
   /api/status:
     get:
       summary: Get the settings that a client may want to show
@@ -53,6 +57,7 @@ paths:
                   keep_days: { type: integer }
                   keep_stranger_days: { type: integer }
                   max_upload_bytes: { type: integer }
+        default: { $ref: "#/components/responses/Problem" }
   /api/events:
     get:
       summary: Follow what happens, as server-sent events
@@ -74,6 +79,7 @@ paths:
         "200":
           description: The latest event of each
           content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Event" } } } }
+        default: { $ref: "#/components/responses/Problem" }
 
   /api/cameras:
     get:
@@ -82,6 +88,7 @@ paths:
         "200":
           description: The cameras
           content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Camera" } } } }
+        default: { $ref: "#/components/responses/Problem" }
   /api/cameras/{camera}:
     parameters: [$ref: "#/components/parameters/camera"]
     patch:
@@ -151,6 +158,7 @@ paths:
         "200":
           description: The people
           content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Person" } } } }
+        default: { $ref: "#/components/responses/Problem" }
     post:
       summary: Add a person with no photo, even if somebody has that name
       requestBody: &name
@@ -189,7 +197,7 @@ paths:
   /api/photos:
     post:
       summary: Enrol a photo or a video
-      description: The body is the file itself, of at most 64 MB. At most 8 uploads may be under way.
+      description: The body is the file itself, of at most 64 MB, sent within 10 minutes. At most 8 uploads may be under way.
       parameters:
         - { name: person, in: query, description: A person's id., schema: { type: string } }
         - { name: name, in: query, description: "Or else a name, which makes a person if nobody has it.", schema: { type: string } }
@@ -258,6 +266,7 @@ paths:
       summary: Say what may be posted
       responses:
         "204": { description: Accept-Post says it }
+        default: { $ref: "#/components/responses/Problem" }
     post:
       summary: Watch the annotated picture, as H.264 over WebRTC
       description: 409 with Retry-After means that the camera is not online, and 503 that there are too many viewers.

@@ -3,6 +3,7 @@ package server
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/search"
@@ -24,7 +25,11 @@ func (s *server) listPeople(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if words, err := store.CleanName(r.URL.Query().Get("q")); err == nil {
+	if query := strings.TrimSpace(r.URL.Query().Get("q")); query != "" {
+		words, err := store.CleanName(query)
+		if err != nil { // then it is part of no name
+			return reply(w, []store.Person{})
+		}
 		pattern := search.New(language.Und, search.Loose).CompileString(words)
 		people = slices.DeleteFunc(people, func(p store.Person) bool {
 			start, _ := pattern.IndexString(p.Name)
@@ -73,6 +78,9 @@ func (s *server) mergePerson(w http.ResponseWriter, r *http.Request) error {
 	var given struct{ Into string }
 	if err := readJSON(w, r, &given); err != nil {
 		return err
+	}
+	if given.Into == "" {
+		return refuse(http.StatusBadRequest, "give into, as a person's id")
 	}
 	return done(w, s.changed(r, s.Library.Store.Merge(r.PathValue("id"), given.Into)))
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"time"
 
 	"facelive/internal/enroll"
 	"facelive/internal/gallery"
@@ -96,14 +97,27 @@ func (s *server) upload(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer os.Remove(file.Name())
-	_, err = io.Copy(file, http.MaxBytesReader(w, r.Body, maxUpload))
-	if err := errors.Join(err, file.Close()); err != nil {
+	if err := errors.Join(receive(w, r, file), file.Close()); err != nil {
 		return err
 	}
 	whom := subject{r.URL.Query().Get("person"), r.URL.Query().Get("name"), force}
 	return s.enrol(w, r, whom, face, func(e *enroll.Enroller, person store.Person) *enroll.Offer {
 		return e.Read(r.Context(), person, file.Name())
 	})
+}
+
+// receive has a time limit, or uploads that stall would keep their seats for good.
+func receive(w http.ResponseWriter, r *http.Request, file io.Writer) error {
+	const minutes = 10
+	control := http.NewResponseController(w)
+	if err := control.SetReadDeadline(time.Now().Add(minutes * time.Minute)); err != nil {
+		return err
+	}
+	_, err := io.Copy(file, http.MaxBytesReader(w, r.Body, maxUpload))
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return refuse(http.StatusRequestTimeout, "an upload must be sent within %d minutes", minutes)
+	}
+	return errors.Join(err, control.SetReadDeadline(time.Time{}))
 }
 
 func (s *server) showPhoto(w http.ResponseWriter, r *http.Request) error {

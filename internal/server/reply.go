@@ -1,12 +1,14 @@
 package server
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"mime"
 	"net/http"
+	"strings"
 
 	"facelive/internal/activity"
 	"facelive/internal/enroll"
@@ -105,6 +107,10 @@ func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
 	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, megabyte))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // its own text speaks of Go's types
+		key := strings.ToLower(wrong.Field[strings.LastIndex(wrong.Field, ".")+1:])
+		return refuse(http.StatusBadRequest, "%s cannot be a JSON %s", cmp.Or(key, "the body"), wrong.Value)
+	}
 	if err != nil && !is[*http.MaxBytesError](err) {
 		return refuse(http.StatusBadRequest, "the body is not the JSON that this route takes: %v", err)
 	}

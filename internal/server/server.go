@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
@@ -110,7 +111,21 @@ func New(options Options) http.Handler {
 	files, _ := fs.Sub(assets.Web, "web") // fails only for a malformed name
 	mux.Handle("GET /{$}", http.FileServerFS(files))
 	mux.Handle("GET /app/", http.FileServerFS(files))
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { s.fail(w, r, noRoute(mux, w, r)) })
 	return s.underBasePath(s.guard(mux))
+}
+
+// noRoute stands in for the mux's own refusals, which are not JSON.
+func noRoute(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) error {
+	allowed := strings.Join(slices.DeleteFunc([]string{"OPTIONS", "GET", "POST", "PATCH", "DELETE"}, func(method string) bool {
+		_, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL})
+		return pattern == "/"
+	}), ", ")
+	if allowed == "" {
+		return refuse(http.StatusNotFound, "there is no such route; /api/openapi.yaml lists them")
+	}
+	w.Header().Set("Allow", allowed)
+	return refuse(http.StatusMethodNotAllowed, "this route takes %s", allowed)
 }
 
 // underBasePath serves a proxy that passes the base path on, and one that strips it.
