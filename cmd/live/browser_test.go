@@ -97,11 +97,11 @@ func (v visitor) shoot(name string) {
 	for _, look := range []struct {
 		scheme string
 		width  int
-	}{{"dark", 390}, {"light", 1280}} {
+	}{{"dark", 360}, {"light", 360}, {"dark", 1280}, {"light", 1280}} {
 		require.NoError(v.t, proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: look.scheme}}}.Call(v))
 		v.MustSetViewport(look.width, 800, 1, false)
 		time.Sleep(300 * time.Millisecond) // for pictures
-		v.MustScreenshot(filepath.Join(dir, name+"-"+look.scheme+".png"))
+		v.MustScreenshot(filepath.Join(dir, fmt.Sprintf("%s-%s-%d.png", name, look.scheme, look.width)))
 	}
 }
 

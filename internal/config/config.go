@@ -84,7 +84,7 @@ func Load(file string) (Config, error) {
 		return c, err
 	}
 	if err := c.decode(data); err != nil {
-		return c, fmt.Errorf("%s: %w", file, err)
+		return c, fmt.Errorf("%s: %w", file, withSlip(err, data))
 	}
 	resolve := func(p *string) {
 		if *p != "" && !filepath.IsAbs(*p) {

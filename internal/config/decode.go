@@ -32,8 +32,29 @@ var (
 	}
 	countPlace = regexp.MustCompile(`\.(min_face|max_height|max_viewers|ice_port|days|stranger_days)$`)
 	plainCount = regexp.MustCompile(`^(0|[1-9]\d*)$`)
-	tabIndent  = regexp.MustCompile(`(?m)^ *\t`)
 )
+
+// slips come from editors and from pasting. They are hard to see, and the library does not name them.
+var slips = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile(`^ *\t[ \t]*[^\s#]`), "has a tab; indent with spaces"},
+	{regexp.MustCompile(`^[^#]*\x{a0}`), "has a no-break space; type a plain one"},
+	{regexp.MustCompile("^```"), "has a Markdown fence; remove it"},
+}
+
+// withSlip adds to an error the first slip in the file, which is its likely cause.
+func withSlip(err error, data []byte) error {
+	for i, line := range bytes.Split(data, []byte("\n")) {
+		for _, slip := range slips {
+			if slip.pattern.Match(line) {
+				return fmt.Errorf("%w\nline %d %s", err, i+1, slip.advice)
+			}
+		}
+	}
+	return err
+}
 
 // decode lays a file's settings over c, and checks their values.
 func (c *Config) decode(data []byte) error {
@@ -73,8 +94,6 @@ func parse(data []byte) (root *yaml.Node, err error) {
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF):
 			return root, nil
-		case err != nil && tabIndent.Match(data):
-			return nil, fmt.Errorf("%w; indent with spaces, not tabs", err)
 		case err != nil:
 			return nil, err
 		case document.Content[0].ShortTag() == "!!null":
@@ -107,8 +126,8 @@ func (c *Config) checkNode(place string, n *yaml.Node) error {
 	case n.Kind != yaml.ScalarNode || n.ShortTag() == "!!null":
 	case n.Decode(new(any)) != nil:
 		return mistake{place, "this value does not fit its tag"}
-	case countPlace.MatchString(place) && !plainCount.MatchString(n.Value): // 0.5 would be 0, and 030 would be 24
-		return mistake{place, "this should be " + wholeNumber + ", in plain digits"}
+	case countPlace.MatchString(place) && (!plainCount.MatchString(n.Value) || n.ShortTag() == "!!str"): // 0.5 would be 0, and 030 would be 24
+		return mistake{place, "this should be " + wholeNumber + ", in plain digits with no quotes"}
 	}
 	return nil
 }
