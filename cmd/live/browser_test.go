@@ -45,10 +45,15 @@ func newVisitor(t *testing.T) visitor {
 		l.Kill()
 		l.Cleanup()
 	})
-	browser := rod.New().ControlURL(control).WithPanic(func(failure any) { t.Fatal(failure) }).MustConnect()
-	page := browser.MustPage().MustSetViewport(1280, 800, 1, false).Timeout(3 * patience)
+	browser := rod.New().ControlURL(control).WithPanic(func(failure any) { require.FailNow(t, fmt.Sprint(failure)) }).MustConnect()
+	page := browser.MustPage().MustSetViewport(1280, 800, 1, false).Timeout(2 * patience)
 	page.MustEvalOnNewDocument(`window.faults = []; for (const kind of ["error", "unhandledrejection", "securitypolicyviolation"])
 		addEventListener(kind, (e) => faults.push(String(e.message ?? e.reason ?? e.violatedDirective)))`)
+	t.Cleanup(func() {
+		if text, err := page.CancelTimeout().Timeout(patience).Eval(`() => [document.body.innerText, ...faults].join("\n")`); err == nil && t.Failed() {
+			t.Log("The page says:\n", text.Value.Str())
+		}
+	})
 	return visitor{page, t}
 }
 
@@ -69,9 +74,7 @@ func fakeCamera(t *testing.T) string {
 func (v visitor) see(selector, text string) *rod.Element {
 	v.t.Helper()
 	element, err := v.Timeout(patience).ElementR(selector, regexp.QuoteMeta(text))
-	if err != nil {
-		v.t.Fatalf("no %s says %q. The page says:\n%s", selector, text, v.MustElement("body").MustText())
-	}
+	require.NoError(v.t, err, "no %s says %q", selector, text)
 	return element
 }
 
@@ -110,6 +113,13 @@ func (v visitor) nameSelf(address string) {
 	v.MustNavigate(address)
 	v.see("h2", "No camera yet")
 	v.shoot("welcome")
+	v.press("nav a", "People")
+	v.see("h2", "Nobody is enrolled yet")
+	v.shoot("nobody")
+	v.press("nav a", "Activity")
+	v.see("h2", "Nothing has been seen yet")
+	v.shoot("nothing")
+	v.press("nav a", "Live")
 	v.press("button.primary", "Use this browser’s camera")
 	v.MustElement(`button.face[aria-label^="Unknown"]`).MustClick()
 	v.answer(markup, "Save")
@@ -136,6 +146,8 @@ func TestANewcomerInABrowser(t *testing.T) {
 	v.see(".sighting h2", markup)
 	v.see(".sighting dt", "Votes")
 	v.shoot("activity")
+	v.MustSetViewport(360, 800, 1, false)
+	assert.True(t, v.MustEval(`() => document.documentElement.scrollWidth <= innerWidth`).Bool(), "it fits a phone")
 	v.press(".sighting button", "Correct")
 	v.see(".sighting .badge", "confirmed")
 	v.assertClean()
@@ -161,6 +173,12 @@ func TestANewcomerInABrowser(t *testing.T) {
 	v.see("h1", markup)
 	v.shoot("person")
 	v.assertClean()
+	v.press(".photos button", "Move")
+	v.answer("Admiral", "Move")
+	require.Eventually(t, func() bool { return u.people()[0].Name == "Admiral" && u.people()[0].Photos == 1 }, patience, 50*time.Millisecond)
+	v.press("button", "Merge")
+	v.answer("admiral", "Merge")
+	v.see("h1", "Admiral")
 	v.press("button", "Erase")
 	v.press("dialog button", "Erase")
 	v.see("p", "1 person")
@@ -171,21 +189,26 @@ func TestANewcomerInABrowser(t *testing.T) {
 func TestABrowserWithoutWebRTCBehindALoginAndABasePath(t *testing.T) {
 	t.Setenv("FACELIVE_TOKEN", "open sesame")
 	v, r := newVisitor(t), newUser(t).serve("--base-path", "/faces")
-	v.MustEvalOnNewDocument(`window.RTCPeerConnection = undefined`)
+	// With none of the server's addresses, the browser is as cut off as by a firewall.
+	v.MustEvalOnNewDocument(`const accept = RTCPeerConnection.prototype.setRemoteDescription;
+		RTCPeerConnection.prototype.setRemoteDescription = function ({ type, sdp }) {
+			return accept.call(this, { type, sdp: sdp.replace(/a=candidate.*\r\n/g, "") });
+		}`)
 	v.MustNavigate(r.address).MustElement("#token").MustInput("open sesame")
 	v.shoot("login")
 	v.press("button", "Log in")
 	v.see("h1", "Live")
 
 	v.nameSelf(r.address)
-	v.see(".camera .warn", "This browser has WebRTC turned off. Sending pictures over HTTP instead.")
+	v.see(".camera .warn", "blocks its UDP port. Sending pictures over HTTP instead.")
 	v.MustWait(`() => document.querySelector(".picture img")?.naturalWidth === 480`)
 	v.press(".camera button", "Pause")
 	v.see(".curtain", "Paused")
 	v.press(".camera button", "Remove")
+	v.MustEval(`() => { window.RTCPeerConnection = undefined }`)
 	v.press("button", "Play the demo clip")
 	v.MustWait(`() => document.querySelector(".picture img")?.naturalWidth === 960`)
-	v.see(".camera .warn", "Showing pictures over HTTP instead.")
+	v.see(".camera .warn", "This browser has WebRTC turned off. Showing pictures over HTTP instead.")
 	v.shoot("fallback")
 	v.assertClean()
 }

@@ -19,11 +19,11 @@ async function addPerson(getFiles) {
 export async function people(page) {
   const search = el("input", { type: "search", placeholder: "Search by name", ariaLabel: "Search by name" });
   const results = el("div", "stack");
-  const actions = () => [
+  const actions = [
     button("Take a photo", () => addPerson(takePhoto)),
     button("Add from files", () => addPerson(chooseFiles), "primary"),
   ];
-  fill(page, el("div", "row", el("h1", "grow", "People"), search, ...actions()), results);
+  fill(page, el("div", "row", el("h1", "grow", "People"), search, ...actions), results);
 
   const refresh = async (shown = pageSize) => {
     const words = search.value;
@@ -52,7 +52,6 @@ export async function people(page) {
         empty(
           "Nobody is enrolled yet",
           "Add a few clear photos of someone, or click a face on the Live page and give it a name.",
-          ...actions(),
         ),
       );
     }

@@ -49,8 +49,7 @@ export async function person(page, id) {
       "div",
       "row",
       el("h2", "grow", count(p.photos, "photo")),
-      button("Take a photo", add(takePhoto)),
-      button("Add from files", add(chooseFiles), "primary"),
+      el("div", "row", button("Take a photo", add(takePhoto)), button("Add from files", add(chooseFiles), "primary")),
     ),
     p.photos > 0 && p.photos < 3 && el("p", "quiet", "Three photos from different days name someone more often than one."),
     p.photos > 0

@@ -31,7 +31,7 @@ export function sightingCard(s) {
   };
   const actions = el(
     "div",
-    "row",
+    "row actions",
     s.name && !s.review && button("Correct", () => review({ review: "correct" }), "small"),
     button(s.name ? "This is someone else" : "Name this face", someoneElse, "small"),
     s.name && button("Not this person", () => review({ review: "not_this_person" }), "small"),
@@ -46,12 +46,7 @@ export function sightingCard(s) {
   const sure = s.name && el("span", "badge good", `${Math.min(Math.round(100 * s.confidence), 99)}% sure`);
   const title = el("div", "row", el("h2", {}, name), s.review ? el("span", "badge", reviews[s.review]) : sure);
   const heading = el("div", {}, title, el("p", "quiet", `${s.camera} · ${when(s.start)} · ${lasting(s.start, s.end)}`));
-  const card = el(
-    "li",
-    { className: "card sighting", tabIndex: -1 },
-    picture(),
-    el("div", "stack", heading, evidence(s), actions),
-  );
+  const card = el("li", { className: "card sighting", tabIndex: -1 }, picture(), heading, evidence(s), actions);
   return card;
 }
 

@@ -6,6 +6,9 @@ import { pause } from "./dom.js";
 export class NoWebRTC extends Error {}
 
 const patience = 5000;
+const blocked = "WebRTC did not connect, perhaps because a firewall or a proxy blocks its UDP port";
+/** Until then, no other camera makes the user wait for the same failure. */
+let blockedUntil = 0;
 
 /**
  * Resolves when a session that did connect is over, or when the signal aborts.
@@ -15,6 +18,7 @@ const patience = 5000;
  */
 export async function session(address, prepare, signal) {
   if (!window.RTCPeerConnection) throw new NoWebRTC("this browser has WebRTC turned off");
+  if (Date.now() < blockedUntil) throw new NoWebRTC(blocked);
   const connection = new RTCPeerConnection();
   /** @type {string | null} */
   let resource = null;
@@ -34,9 +38,11 @@ export async function session(address, prepare, signal) {
     await connection.setRemoteDescription({ type: "answer", sdp: await response.text() });
 
     const connected = () => connection.connectionState === "connected";
-    for (const deadline = Date.now() + patience; !connected() && !signal.aborted; await pause(100, signal)) {
-      if (Date.now() > deadline)
-        throw new NoWebRTC("WebRTC did not connect, perhaps because a firewall or a proxy blocks its UDP port");
+    for (const began = Date.now(); !connected() && !signal.aborted; await pause(100, signal)) {
+      // Once the port has answered, a slow handshake only means a busy machine.
+      if (Date.now() - began < (connection.iceConnectionState === "connected" ? 3 : 1) * patience) continue;
+      blockedUntil = Date.now() + 60_000;
+      throw new NoWebRTC(blocked);
     }
     const closed = () => connection.getReceivers().some((receiver) => receiver.transport?.state === "closed");
     while (connected() && !closed() && !signal.aborted) await pause(500, signal);
