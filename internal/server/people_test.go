@@ -139,6 +139,6 @@ func TestNamesStayText(t *testing.T) {
 		assert.Empty(t, s.names(search), "%q", search)
 	}
 	s.refuses(400, "control character", "POST /api/people", object("name", "a\x1bb"))
-	s.refuses(400, "unknown field", "POST /api/people", object("nmae", "Grace"))
+	s.refuses(400, "unknown field", "POST /api/people", object("title", "Grace"))
 	s.refuses(400, "name cannot be a JSON number", "POST /api/people", `{"name": 7}`)
 }
