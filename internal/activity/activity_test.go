@@ -50,13 +50,13 @@ func (d door) see(portrait []byte) (events []live.Event) {
 	rule, err := d.Library.Pack.Rule(recognize.Fused, recognize.Normal)
 	require.NoError(d.t, err)
 	if d.Library.Pack.Name() == models.Classic { // its own rule seldom dares a name
-		rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"pml_similarity": 100, "bias": -63}, Bar: 3}
+		rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"score": 100, "bias": -68}, Bar: 3}
 	}
 	began := time.Now().Add(-time.Minute)
 	p := pipeline.New(d.Library.Pack, d.Library.Gallery, pipeline.Options{Rule: rule, KeepCrops: true}, func(e pipeline.Event) {
 		events = append(events, live.Event{Event: e, Camera: "door", From: began.Add(e.Track.Start), To: began.Add(e.Track.End)})
 	})
-	require.NoError(d.t, testkit.Clip(testkit.Stand(portrait, 240, 0, 1200*time.Millisecond)).Frames(p.Feed))
+	require.NoError(d.t, testkit.Clip(testkit.Stand(portrait, 240, 0, 800*time.Millisecond)).Frames(p.Feed))
 	p.Flush()
 	require.NotEmpty(d.t, events)
 	return events
