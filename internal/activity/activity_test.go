@@ -15,7 +15,9 @@ import (
 
 	"facelive/assets"
 	"facelive/capture"
+	"facelive/detect"
 	"facelive/internal/config"
+	"facelive/internal/enroll"
 	"facelive/internal/gallery"
 	"facelive/internal/live"
 	"facelive/internal/pipeline"
@@ -37,11 +39,23 @@ type door struct {
 	person store.Person
 }
 
+// described is that portrait, ready to store. Describing it is most of the set-up's cost.
+var described []store.Photo
+
 func newDoor(t *testing.T) door {
 	dir := t.TempDir()
 	library := gallery.New(testkit.Store(t, dir), testkit.Pack(t, testkit.PackName()))
 	recorder := Recorder{Library: library, Keep: config.Default().Keep, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
-	return door{recorder, t, dir, testkit.Enrol(t, library, "Wilhelmina", grace)}
+	if described == nil {
+		enroller, err := enroll.New(t.Context(), library, enroll.Options{}, gallery.Silent)
+		require.NoError(t, err)
+		offer := enroller.Read(t.Context(), store.Person{}, testkit.File(t, t.TempDir(), "grace.jpg", grace))
+		require.NoError(t, offer.Err)
+		described = offer.Photos
+	}
+	person, err := library.Store.Enrol(store.Person{Name: "Wilhelmina"}, false, described)
+	require.NoError(t, err)
+	return door{recorder, t, dir, person}
 }
 
 // see returns the events of a portrait's visit. The last is its end.
@@ -53,7 +67,7 @@ func (d door) see(portrait []byte) (events []live.Event) {
 		rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"score": 100, "bias": -68}, Bar: 3}
 	}
 	began := time.Now().Add(-time.Minute)
-	p := pipeline.New(d.Library.Pack, d.Library.Gallery, pipeline.Options{Rule: rule, KeepCrops: true}, func(e pipeline.Event) {
+	p := pipeline.New(d.Library.Pack, d.Library.Gallery, pipeline.Options{Rule: rule, Limits: detect.Limits{MinFace: 56}, KeepCrops: true}, func(e pipeline.Event) {
 		events = append(events, live.Event{Event: e, Camera: "door", From: began.Add(e.Track.Start), To: began.Add(e.Track.End)})
 	})
 	require.NoError(d.t, testkit.Clip(testkit.Stand(portrait, 240, 0, 800*time.Millisecond)).Frames(p.Feed))
