@@ -69,7 +69,7 @@ func (v *Video) start() error {
 		}
 	}
 	if v.stream = v.in.choose(C.AVMEDIA_TYPE_VIDEO); v.stream == nil || !isMoving(v.stream) {
-		return errors.New("there is no video in the file")
+		return errors.New("there is no video in it")
 	}
 	parameters := v.stream.codecpar
 	if err := checkFrameSize(int(parameters.width), int(parameters.height)); err != nil {

@@ -142,7 +142,7 @@ func TestOpenFileErrors(t *testing.T) {
 		"text.mp4":   "not a picture or a video that facelive can read",
 		"concat.mp4": "not a picture or a video that facelive can read",
 		"list.m3u8":  "not a picture or a video that facelive can read",
-		"song.m4a":   "there is no video in the file",
+		"song.m4a":   "there is no video in it",
 		"cut.mp4":    "the recording was not finished: the file has no index, as after a power cut or an interrupted copy",
 		"vast.y4m":   "too large: frames of 10000×10000, and the limit is 8192×4352",
 		"hollow.y4m": "no frame of the rawvideo video can be decoded",

@@ -63,12 +63,16 @@ func (s *Scanner) Find(f *capture.Frame, expected []face.Box, placed ...face.Det
 	}
 	s.nextGlance = f.Time + glanceEvery
 
-	cells := s.grid.changed(f)
-	if f.Time >= s.nextSweep {
-		cells, s.nextSweep, s.nextSearch = s.grid.all(), f.Time+sweepEvery, f.Time
+	wanted := func(cells []int) []int {
+		return s.unexplained(slices.DeleteFunc(cells, func(i int) bool { return !s.limits.allowCell(f, s.grid.centre(i), s.grid.side) }))
 	}
-	cells = s.unexplained(slices.DeleteFunc(cells, func(i int) bool { return !s.limits.allowCell(f, s.grid.centre(i), s.grid.side) }))
-	cells, err := s.glance(cells)
+	changed := s.grid.changed(f)
+	if f.Time >= s.nextSweep {
+		s.nextSweep = f.Time + sweepEvery
+		err := s.search(wanted(s.grid.all()))
+		return s.faces, err
+	}
+	cells, err := s.glance(wanted(changed))
 	if err == nil && len(cells) > 0 && f.Time >= s.nextSearch {
 		err = s.search(cells)
 	}

@@ -43,7 +43,7 @@ func TestScannerFindsAndFollowsAFace(t *testing.T) {
 		s := NewScanner(d, Limits{})
 		boxes := find(t, s, stage(t), 0, nil)
 		require.Empty(t, boxes)
-		for i := 1; i <= 10; i++ {
+		for i := 2; i <= 10; i++ { // from the next glance
 			x := float64(300 + 10*i)
 			boxes = find(t, s, stage(t, face.Point{X: x, Y: 100}), time.Duration(i)*tick, boxes)
 			require.Len(t, boxes, 1, "frame %d", i)

@@ -20,5 +20,5 @@ func Example() {
 		}
 	}
 	fmt.Println(times)
-	// Output: [0s 40ms 80ms 280ms 480ms 1.44s 2.4s]
+	// Output: [0s 40ms 400ms 1.36s 2.32s]
 }

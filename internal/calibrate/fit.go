@@ -22,6 +22,11 @@ var allowed = map[recognize.Strictness]float64{recognize.Low: 0.015, recognize.N
 
 const household = 12
 
+var sizes = []string{"1-12", "13-100", "over 100"}
+
+// sizeOf returns the index of a trial's gallery among the sizes.
+func sizeOf(t Trial) int { return int(one(t.People > household) + one(t.People > 100)) }
+
 // Rates is how a rule did on people whom its weights were not fitted to.
 type Rates struct {
 	Method     recognize.Method     `json:"method"`
@@ -63,12 +68,9 @@ func Fit(all []Trial, method recognize.Method) (recognize.Calibration, []Rates, 
 		// A name is never given on less than even odds.
 		steps := sort.Search(400, func(i int) bool { return measure(large, heldOut, float64(i)/20).Wrong <= 100*allowed[level] })
 		c.Bars[level] = float64(steps) / 20
-		for _, size := range []struct {
-			label     string
-			low, high int
-		}{{"1-12", 1, household}, {"13-100", household + 1, 100}, {"over 100", 101, math.MaxInt}} {
-			r := measure(where(trials, func(t Trial) bool { return t.People >= size.low && t.People <= size.high }), heldOut, c.Bars[level])
-			if r.Method, r.Strictness, r.Gallery = method, level, size.label; r.Visits > 0 {
+		for size, label := range sizes {
+			r := measure(where(trials, func(t Trial) bool { return sizeOf(t) == size }), heldOut, c.Bars[level])
+			if r.Method, r.Strictness, r.Gallery = method, level, label; r.Visits > 0 {
 				rates = append(rates, r)
 			}
 		}
@@ -81,13 +83,13 @@ func chance(trials []Trial) float64 {
 	var scores []float64
 	for _, t := range trials {
 		for _, s := range t.Steps {
-			if s.Features != nil && t.People >= household && t.People <= 100 {
+			if s.Features != nil && sizeOf(t) == 1 {
 				scores = append(scores, s.Features["runner_up"])
 			}
 		}
 	}
 	if len(scores) == 0 {
-		return 0
+		return 0 // the runner-ups count as they are
 	}
 	slices.Sort(scores)
 	return math.Round(1000*scores[len(scores)/2]) / 1000
@@ -123,12 +125,17 @@ func one(b bool) float64 {
 }
 
 // regress fits a logistic model by Newton's method. Each visit counts once,
-// however many samples it has.
+// however many samples it has, and each size of gallery alike, however often it was tried.
 func regress(trials []Trial) (map[string]float64, error) {
 	var names []string
 	var rows [][]float64
 	var right, counts []float64
+	tried := map[int]float64{}
 	for _, t := range trials {
+		tried[sizeOf(t)]++
+	}
+	for _, t := range trials {
+		share := float64(len(trials)) / float64(len(tried)) / tried[sizeOf(t)]
 		for _, s := range t.Steps {
 			if s.Features == nil {
 				continue
@@ -140,7 +147,7 @@ func regress(trials []Trial) (map[string]float64, error) {
 			for i, name := range names {
 				row[i] = s.Features[name]
 			}
-			rows, right, counts = append(rows, row), append(right, one(s.Right)), append(counts, 1/float64(len(t.Steps)))
+			rows, right, counts = append(rows, row), append(right, one(s.Right)), append(counts, share/float64(len(t.Steps)))
 		}
 	}
 	if !slices.Contains(right, 0) || !slices.Contains(right, 1) {

@@ -49,7 +49,8 @@ func (d *Dataset) parseList(text string, sets int) (entries []entry, err error) 
 		switch {
 		case strings.HasPrefix(strings.TrimSpace(line), "#"):
 		case len(e.sets) == sets:
-			e.line, entries = i+1, append(entries, e)
+			e.line = i + 1
+			entries = append(entries, e)
 		case unknown != "" && (len(e.sets) > 0 || e.group != ""):
 			return nil, fmt.Errorf("line %d: there is no set %q", i+1, unknown)
 		case len(e.sets) > 0:

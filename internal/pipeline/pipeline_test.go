@@ -37,10 +37,10 @@ func knowing(t *testing.T, names ...string) *gallery.Library {
 }
 
 func newPipeline(t *testing.T, l *gallery.Library, listen func(pipeline.Event)) *pipeline.Pipeline {
-	rule, err := l.Pack.Rule(recognize.Fused)
+	rule, err := l.Pack.Rule(recognize.Fused, recognize.Normal)
 	require.NoError(t, err)
 	if l.Pack.Name() == models.Classic { // its own rule seldom dares a name, and these tests are of tracks
-		rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"pml_similarity": 100, "bias": -63}, Bar: 3}
+		rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"score": 100, "bias": -63}, Bar: 3}
 	}
 	return pipeline.New(l.Pack, l.Gallery, pipeline.Options{Rule: rule, KeepPath: true, KeepHistory: true}, listen)
 }

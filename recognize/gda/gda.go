@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"facelive/recognize/grassmann"
@@ -85,10 +86,16 @@ func solve(sets []grassmann.Subspace, k *mat.SymDense, g graphs, o Options) (*Mo
 		g.within.Scale(o.Beta, g.within)
 		gain.Add(gain, g.within)
 	}
-	gain.Product(k, gain, k)
-	cost.Product(k, cost, k)
+	// Centred, so that putting every set on one point is no solution.
+	centred := mat.DenseCopyOf(k)
+	for i := range n {
+		row := centred.RawRowView(i)
+		floats.AddConst(-floats.Sum(row)/float64(n), row)
+	}
+	gain.Product(centred, gain, centred.T())
+	cost.Product(centred, cost, centred.T())
 	// The kernel has as many dimensions as there are sets, so without σ any labels could be fitted.
-	const ridge = 0.1
+	const ridge = 0.001
 	sigma := max(ridge*cost.Trace()/float64(n), 1e-9)
 	for i := range n {
 		cost.Set(i, i, cost.At(i, i)+sigma)
