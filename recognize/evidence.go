@@ -75,7 +75,7 @@ func (e Evidence) By(method Method) Evidence {
 	return e
 }
 
-const runnerUp = "runner_up"
+const runnerUp, smallness = "runner_up", "smallness"
 
 // Features returns, by name, the quantities that a [Rule] weighs. There are none
 // without a best match, or if ADNT has a say and most of its votes go to others.
@@ -95,6 +95,6 @@ func (e Evidence) Features() map[string]float64 {
 		"score":      e.Best.score(e.method),
 		runnerUp:     rival,
 		"log_people": math.Log(float64(e.people)),
-		"smallness":  24 / max(e.size, 16),
+		smallness:    24 / max(e.size, 16),
 	}
 }

@@ -56,13 +56,13 @@ func (j *Judge) Update(gallery *Gallery, samples []face.Sample) (Verdict, error)
 	if err != nil {
 		return Verdict{}, err
 	}
-	odds := j.rule.LogOdds(evidence.Features())
-	verdict := Verdict{Status: Undecided, Confidence: 1 / (1 + math.Exp(-odds)), Evidence: evidence, Dismissed: evidence.dismissed}
+	features := evidence.Features()
+	verdict := Verdict{Status: Undecided, Confidence: 1 / (1 + math.Exp(-j.rule.LogOdds(features))), Evidence: evidence, Dismissed: evidence.dismissed}
 
 	switch {
-	case evidence.Best != nil && j.rule.Names(odds, evidence.Best.Person == j.verdict.Person):
+	case evidence.Best != nil && j.rule.Names(features, len(samples), evidence.Best.Person == j.verdict.Person):
 		verdict.Status, verdict.Person, verdict.Name = Known, evidence.Best.Person, evidence.Best.Name
-	case j.verdict.Status == Unknown, verdict.Dismissed, evidence.weight >= conclusive && odds < j.rule.Bar-2*slack:
+	case j.verdict.Status == Unknown, verdict.Dismissed, evidence.weight >= conclusive && j.rule.margin(features) < -2*slack:
 		verdict.Status = Unknown
 	}
 	j.verdict = verdict

@@ -15,7 +15,7 @@ import (
 
 const dims = 64
 
-var testRule = Rule{Method: Fused, Weights: map[string]float64{"bias": -18, "score": 30}, Bar: 1}
+var testRule = Rule{Method: Fused, Weights: map[string]float64{"bias": -18, "score": 30}}
 
 // world makes up faces: a direction for each person, and noise for each picture.
 type world struct{ *rand.Rand }
@@ -126,11 +126,17 @@ func TestEvidenceLevelsOff(t *testing.T) {
 }
 
 func TestANameIsKeptNearTheBar(t *testing.T) {
-	rule := Rule{Bar: 2}
-	assert.True(t, rule.Names(2, false))
-	assert.False(t, rule.Names(1.5, false))
-	assert.True(t, rule.Names(1.5, true))
-	assert.False(t, rule.Names(0.5, true))
+	rule := Rule{Weights: map[string]float64{"odds": 1}, Bar: 2}
+	names := func(odds, width float64, samples int, held bool) bool {
+		return rule.Names(map[string]float64{"odds": odds, smallness: 24 / width}, samples, held)
+	}
+	assert.True(t, names(2.5, 60, 10, false))
+	assert.False(t, names(2.5, 60, 1, false), "one sample must be surer")
+	assert.False(t, names(2.5, 20, 10, false), "and so must a small face")
+	assert.True(t, names(3.5, 20, 10, false))
+	assert.False(t, names(1.5, 60, 10, false))
+	assert.True(t, names(1.5, 60, 10, true))
+	assert.False(t, names(0.5, 60, 10, true))
 }
 
 func TestRunnerUpIsNeverBelowChance(t *testing.T) {

@@ -32,8 +32,15 @@ type Rule struct {
 	// Chance is what a stranger scores against anybody. The runner-up stands for
 	// that, but a small gallery has no telling one, so it never counts as less.
 	Chance float64
-	// Bar is the log-odds at which a name is given.
+	// Bar is the log-odds at which a large face is given a name.
 	Bar float64
+}
+
+// margin returns how far the log-odds lie above the bar. That is higher for small
+// faces, since more strangers come near a given confidence among them.
+func (r Rule) margin(features map[string]float64) float64 {
+	small := min(max(2*features[smallness]-1, 0), 1) // from 0 at 48 pixels to 1 at 24
+	return r.LogOdds(features) - r.Bar - small
 }
 
 // LogOdds returns the log-odds that the best match is right, given its features.
@@ -52,11 +59,17 @@ func (r Rule) LogOdds(features map[string]float64) float64 {
 	return sum
 }
 
-// slack is how far below the bar a name is kept once given, so that a label near
-// the bar does not flicker.
-const slack = 1.0
+const (
+	// slack is how far below the bar a name is kept once given, so that a label
+	// near the bar does not flicker.
+	slack = 1.0
+	// caution, divided by the number of samples, raises the bar. A doubtful face
+	// loses nothing by waiting for the next one, and a wrong name cannot be unseen.
+	caution = 3.0
+)
 
-// Names reports whether these log-odds earn a name, or keep one that is held.
-func (r Rule) Names(logOdds float64, held bool) bool {
-	return logOdds >= r.Bar || held && logOdds >= r.Bar-slack
+// Names reports whether the features of so many samples earn a name, or keep one that is held.
+func (r Rule) Names(features map[string]float64, samples int, held bool) bool {
+	margin := r.margin(features)
+	return margin >= caution/float64(samples) || held && margin >= -slack
 }

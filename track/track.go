@@ -58,9 +58,13 @@ func (t *Track) closeness(at time.Duration, box face.Box) float64 {
 	return 1.2 - distance - 1.5*growth
 }
 
-// reachable reports whether the face could have got to box by any path.
+// reachable reports whether the face could have got to box. One that is hidden
+// must come out near its path: the wider the search, the likelier a look-alike.
 func (t *Track) reachable(at time.Duration, box face.Box) bool {
-	const topSpeed = 8 // face sizes a second: a brisk walk
-	reach := (2 + topSpeed*(at-t.Seen).Seconds()) * max(t.Box.Side(), box.Side())
-	return t.Box.Centre().Distance(box.Centre()) < reach
+	speed := 8.0 // face sizes a second: a brisk walk
+	if t.Hidden {
+		speed = 2
+	}
+	reach := (2 + speed*(at-t.Seen).Seconds()) * max(t.Box.Side(), box.Side())
+	return min(t.Box.Centre().Distance(box.Centre()), t.Predict(at).Centre().Distance(box.Centre())) < reach
 }

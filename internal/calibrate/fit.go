@@ -18,7 +18,7 @@ var Levels = []recognize.Strictness{recognize.Low, recognize.Normal, recognize.H
 
 // allowed is the share of visits that may ever show a wrong name, even for a
 // moment, with more than a household enrolled.
-var allowed = map[recognize.Strictness]float64{recognize.Low: 0.015, recognize.Normal: 0.005, recognize.High: 0.001}
+var allowed = map[recognize.Strictness]float64{recognize.Low: 0.01, recognize.Normal: 0.0025, recognize.High: 0.001}
 
 const household = 12
 
@@ -108,7 +108,7 @@ func measure(trials []Trial, weights [2]map[string]float64, bar float64) Rates {
 		for _, s := range t.Steps {
 			holds := s.Best == shown
 			shown, right = "", false
-			if rule.Names(rule.LogOdds(s.Features), holds) {
+			if rule.Names(s.Features, s.Samples, holds) {
 				shown, right, misnamed = s.Best, s.Right, misnamed || !s.Right
 			}
 		}

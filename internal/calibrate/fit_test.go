@@ -17,7 +17,7 @@ func drawn(n int) (trials []Trial) {
 	for i := range n {
 		score := random.Float64()
 		right := random.Float64() < 1/(1+math.Exp(10-20*score))
-		step := Step{map[string]float64{"bias": 1, "score": score, "runner_up": 0.3 * random.Float64()}, "Ada", right}
+		step := Step{map[string]float64{"bias": 1, "score": score, "runner_up": 0.3 * random.Float64()}, 16, "Ada", right}
 		trials = append(trials, Trial{Method: recognize.PML, Fold: i % 2, People: 50, Enrolled: right, Steps: []Step{step}})
 	}
 	return trials
@@ -50,7 +50,7 @@ func TestRatesComeFromThePeopleHeldOut(t *testing.T) {
 
 func TestAWrongNameCountsEvenIfItIsTakenBack(t *testing.T) {
 	sure, weights := map[string]float64{"bias": 1}, map[string]float64{"bias": 5}
-	trial := Trial{Enrolled: true, Steps: []Step{{sure, "Bob", false}, {sure, "Ada", true}}}
+	trial := Trial{Enrolled: true, Steps: []Step{{sure, 1, "Bob", false}, {sure, 2, "Ada", true}}}
 	assert.Equal(t, Rates{Visits: 1, Named: 100, Wrong: 100}, measure([]Trial{trial}, [2]map[string]float64{weights}, 1))
 }
 

@@ -29,6 +29,7 @@ type Trial struct {
 // Step is the evidence after one more sample.
 type Step struct {
 	Features map[string]float64
+	Samples  int
 	Best     string
 	Right    bool
 }
@@ -139,7 +140,7 @@ func (s setting) try(visits []Visit) ([]Trial, error) {
 			trial := Trial{Method: method, Fold: s.fold, People: len(entries), Enrolled: photos[v.Name] != nil}
 			for _, e := range history {
 				if e = e.By(method); e.Best != nil {
-					trial.Steps = append(trial.Steps, Step{e.Features(), e.Best.Person, e.Best.Person == v.Name})
+					trial.Steps = append(trial.Steps, Step{e.Features(), e.Samples, e.Best.Person, e.Best.Person == v.Name})
 				}
 			}
 			trials = append(trials, trial)

@@ -24,7 +24,7 @@ import (
 )
 
 // rule does not move with the packs' calibration, which is for real faces.
-var rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"pml_similarity": 40, "bias": -20}, Bar: 3}
+var rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"score": 40, "bias": -20}, Bar: 3}
 
 const stranger = 9999
 
