@@ -20,7 +20,7 @@ export PKG_CONFIG := $(ENV)/bin/pkg-config
 export PKG_CONFIG_PATH := $(ENV)/lib/pkgconfig
 TOOLS := PATH="$(ENV)/bin:$$PATH"
 
-.PHONY: build demo test browser lint env prerequisites clean
+.PHONY: build demo test bench browser lint env prerequisites clean
 
 build: $(READY)
 	go build -o bin/facelive ./cmd/live
@@ -30,6 +30,11 @@ demo: build
 
 test: $(READY) browser
 	$(TOOLS) FACELIVE_OFFLINE=1 go test -tags matprofile ./...
+
+# The cost of each stage, of a camera and of a growing gallery; then of streaming and of many cameras.
+bench: $(READY)
+	FACELIVE_OFFLINE=1 go test -run '^$$' -bench . ./internal/bench
+	FACELIVE_OFFLINE=1 go test -run '^$$' -bench . -benchtime 1x ./cmd/live
 
 lint: $(READY) $(WEB_READY)
 	go vet -tags matprofile ./...

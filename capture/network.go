@@ -81,6 +81,9 @@ func (b *backlog) drop(now, stamp time.Duration, key bool) bool {
 	return b.skipping && !key
 }
 
+// Dropping reports whether only keyframes are decoded, because decoding has fallen behind the camera.
+func (v *Video) Dropping() bool { return v.backlog.skipping }
+
 // late reports whether the packet just read from a camera should be dropped.
 func (v *Video) late() bool {
 	packet := v.in.packet

@@ -20,7 +20,8 @@ type Video struct {
 	clock    clock
 	backlog  backlog
 	gap      time.Duration // that thinning may leave
-	sparse   bool          // thinning has left a longer one
+	gaps     int           // rises with each longer one, and falls with each frame
+	sparse   bool          // thinning has been given up
 	interval time.Duration
 	live     bool
 	damaged  bool
@@ -138,12 +139,17 @@ func (v *Video) tick() time.Duration {
 		return v.clock.tick(0, false, v.interval)
 	}
 	at := v.clock.tick(toDuration(stamp, v.stream.time_base), true, v.interval)
-	v.sparse = v.sparse || v.gap > 0 && at-before > v.gap
+	// One long gap may be a camera's hiccup.
+	if v.gap > 0 && at-before > v.gap && !v.backlog.skipping {
+		v.gaps += 20
+	}
+	v.gaps = max(v.gaps-1, 0)
+	v.sparse = v.sparse || v.gaps > 40
 	return at
 }
 
 // Thin lets the video leave out the frames that no other is built on, which are
-// often half of them. It stops for good if that leaves a longer gap than this.
+// often half of them. It stops for good if that often leaves a longer gap than this.
 // Zero keeps every frame.
 func (v *Video) Thin(gap time.Duration) { v.gap = gap }
 

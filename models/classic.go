@@ -18,19 +18,19 @@ func openClassic() *Pack {
 		thresholds: Thresholds{Different: 0.33, Same: 0.62, Unlike: 0.25, Twin: 0.88},
 		template:   face.Landmarks{{X: 0.27, Y: 0.3}, {X: 0.73, Y: 0.3}, {X: 0.5, Y: 0.54}, {X: 0.32, Y: 0.76}, {X: 0.68, Y: 0.76}},
 		side:       classicSide,
-		hire: func() (worker, error) {
-			cascade, err := detect.NewCascade()
-			return classicWorker{cascade}, err
-		},
+		detectors:  pool[detector]{load: func() (detector, error) { return detect.NewCascade() }},
+		describers: pool[describer]{load: func() (describer, error) { return patterns{}, nil }},
 	}
 }
 
-type classicWorker struct{ *detect.Cascade }
+type patterns struct{}
+
+func (patterns) Close() {}
 
 // describe gives the root of the LBP histograms, less each pattern's mean over
 // the blocks. What is left is where patterns lie; without that step all faces
 // have a cosine near 1.
-func (classicWorker) describe(crop gocv.Mat) (face.Vector, error) {
+func (patterns) describe(crop gocv.Mat) (face.Vector, error) {
 	grey := gocv.NewMat()
 	defer grey.Close()
 	if err := gocv.CvtColor(crop, &grey, gocv.ColorBGRToGray); err != nil {

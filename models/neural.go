@@ -20,7 +20,7 @@ func openNeural(dir string) (*Pack, error) {
 	if err := Verify(dir); err != nil {
 		return nil, err
 	}
-	detector, err := os.ReadFile(filepath.Join(dir, detectorFile.name))
+	yunet, err := os.ReadFile(filepath.Join(dir, detectorFile.name))
 	if err != nil {
 		return nil, err
 	}
@@ -31,31 +31,30 @@ func openNeural(dir string) (*Pack, error) {
 			{X: 0.31557, Y: 0.46157}, {X: 0.68262, Y: 0.46157}, {X: 0.50026, Y: 0.64051},
 			{X: 0.34947, Y: 0.82469}, {X: 0.65344, Y: 0.82469},
 		},
-		side: embedderSide,
-		hire: func() (worker, error) { return &neuralWorker{YuNet: detect.NewYuNet(detector), dir: dir}, nil },
+		side:       embedderSide,
+		detectors:  pool[detector]{load: func() (detector, error) { return detect.NewYuNet(yunet), nil }},
+		describers: pool[describer]{load: func() (describer, error) { return loadEmbedder(dir) }},
 	}, nil
 }
 
-type neuralWorker struct {
-	*detect.YuNet
-	dir      string
-	embedder gocv.Net // loaded at the first face
-}
+type embedder struct{ net gocv.Net }
 
 var errEmbedder = errors.New("OpenCV cannot run the face embedder, which needs its OpenVINO backend; run `facelive doctor`")
 
-func (w *neuralWorker) describe(crop gocv.Mat) (face.Vector, error) {
-	if w.embedder == (gocv.Net{}) {
-		// From files, since gocv frees weights that it is given as bytes.
-		w.embedder = gocv.ReadNet(filepath.Join(w.dir, weightsFile.name), filepath.Join(w.dir, graphFile.name))
-	}
-	if w.embedder == (gocv.Net{}) { // any method would crash
+func loadEmbedder(dir string) (describer, error) {
+	// From files, since gocv frees weights that it is given as bytes.
+	net := gocv.ReadNet(filepath.Join(dir, weightsFile.name), filepath.Join(dir, graphFile.name))
+	if net == (gocv.Net{}) { // any method would crash
 		return nil, errEmbedder
 	}
+	return &embedder{net}, nil
+}
+
+func (e *embedder) describe(crop gocv.Mat) (face.Vector, error) {
 	blob := gocv.BlobFromImage(crop, 1, image.Pt(embedderSide, embedderSide), gocv.Scalar{}, false, false)
 	defer blob.Close()
-	w.embedder.SetInput(blob, "")
-	output := w.embedder.Forward("")
+	e.net.SetInput(blob, "")
+	output := e.net.Forward("")
 	defer output.Close()
 	if output.Total() != embedderValues {
 		return nil, errEmbedder
@@ -67,9 +66,4 @@ func (w *neuralWorker) describe(crop gocv.Mat) (face.Vector, error) {
 	return face.Unit(slices.Clone(values)) // the next call overwrites them
 }
 
-func (w *neuralWorker) Close() {
-	w.YuNet.Close()
-	if w.embedder != (gocv.Net{}) {
-		w.embedder.Close()
-	}
-}
+func (e *embedder) Close() { e.net.Close() }

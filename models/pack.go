@@ -35,26 +35,29 @@ type Thresholds struct {
 	Twin float64
 }
 
-// worker is a pack's detector and describer, for one goroutine at a time.
-type worker interface {
+type detector interface {
 	detect.Detector
+	Close()
+}
+
+type describer interface {
 	// describe takes an aligned BGR crop.
 	describe(crop gocv.Mat) (face.Vector, error)
 	Close()
 }
 
 // Pack is a detector and a face describer that belong together. It is safe for
-// concurrent use: all callers share its workers, of which there is one a core at most.
+// concurrent use: all callers share its networks, of which one a core runs at a time.
 type Pack struct {
 	name       string
 	thresholds Thresholds
 	template   face.Landmarks
 	side       int
-	hire       func() (worker, error)
 
-	turns chan struct{}
-	mutex sync.Mutex
-	idle  []worker
+	turns      chan struct{}
+	detectors  pool[detector]
+	describers pool[describer]
+	warming    sync.WaitGroup
 }
 
 // Open loads a pack by name. The neural pack's files must already be in dir.
@@ -104,8 +107,8 @@ func (p *Pack) Rule(method recognize.Method, strictness recognize.Strictness) (r
 
 // Detect implements [detect.Detector].
 func (p *Pack) Detect(picture *capture.Frame) (found []face.Detection, err error) {
-	err = p.work(func(w worker) error {
-		found, err = w.Detect(picture)
+	err = p.detectors.use(p.turns, func(d detector) error {
+		found, err = d.Detect(picture)
 		return err
 	})
 	return found, err
@@ -121,42 +124,28 @@ func (p *Pack) Describe(f *capture.Frame, landmarks face.Landmarks, mirrored boo
 	if err != nil {
 		return nil, err
 	}
-	err = p.work(func(w worker) error {
-		v, err = w.describe(crop)
+	err = p.describers.use(p.turns, func(d describer) error {
+		v, err = d.describe(crop)
 		return err
 	})
 	return v, err
 }
 
-// work lends a worker, first come first served. The one used last goes out
-// first, so a single caller never pays to load a second.
-func (p *Pack) work(job func(worker) error) error {
-	p.turns <- struct{}{}
-	defer func() { <-p.turns }()
-	var w worker
-	p.mutex.Lock()
-	if n := len(p.idle); n > 0 {
-		w, p.idle = p.idle[n-1], p.idle[:n-1]
-	}
-	p.mutex.Unlock()
-	if w == nil {
-		var err error
-		if w, err = p.hire(); err != nil {
+// Warm compiles the describer in the background, so that the first face does not wait for it.
+func (p *Pack) Warm() {
+	p.warming.Go(func() {
+		blank := gocv.Zeros(p.side, p.side, gocv.MatTypeCV8UC3)
+		defer blank.Close()
+		_ = p.describers.use(p.turns, func(d describer) error { // the first real call reports any fault
+			_, err := d.describe(blank)
 			return err
-		}
-	}
-	defer func() {
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
-		p.idle = append(p.idle, w)
-	}()
-	return job(w)
+		})
+	})
 }
 
 // Close frees the networks. No call may be under way.
 func (p *Pack) Close() {
-	for _, w := range p.idle {
-		w.Close()
-	}
-	p.idle = nil
+	p.warming.Wait()
+	p.detectors.close()
+	p.describers.close()
 }

@@ -76,7 +76,7 @@ func TestConcurrentDescribeEqualsSerial(t *testing.T) {
 	eachPack(t, func(t *testing.T, p *Pack) {
 		sitters := []sitter{sit(t, p, assets.GraceHopper, 400), sit(t, p, assets.EileenCollins, 400)}
 		want := []face.Vector{sitters[0].describe(t, p, false), sitters[1].describe(t, p, false)}
-		assert.Len(t, p.idle, 1, "one caller needs one worker")
+		assert.Len(t, p.describers.idle, 1, "one caller needs one worker")
 		var group sync.WaitGroup
 		for i := range 4 {
 			group.Go(func() {
@@ -86,7 +86,7 @@ func TestConcurrentDescribeEqualsSerial(t *testing.T) {
 			})
 		}
 		group.Wait()
-		assert.LessOrEqual(t, len(p.idle), cap(p.turns))
+		assert.LessOrEqual(t, len(p.describers.idle), cap(p.turns))
 	})
 }
 

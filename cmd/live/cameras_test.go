@@ -222,3 +222,15 @@ func TestBlurHidesAFaceFromItsFirstFrame(t *testing.T) {
 		assert.Equal(t, hidden, len(crops) == 0, blur)
 	}
 }
+
+func TestProfilerIsOptIn(t *testing.T) {
+	t.Parallel()
+	door := "door=whip"
+	status, _ := newUser(t).serve(door).ask(t, "GET", "debug/pprof/heap")
+	assert.Equal(t, http.StatusNotFound, status)
+	r := newUser(t).serve(door, "--pprof")
+	status, _ = r.ask(t, "GET", "debug/pprof/heap")
+	assert.Equal(t, http.StatusOK, status)
+	status, _ = r.ask(t, "GET", "debug/pprof/cmdline")
+	assert.Equal(t, http.StatusNotFound, status, "it may hold a camera's password")
+}

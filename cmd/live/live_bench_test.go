@@ -60,15 +60,20 @@ func newStage(b *testing.B) *stage {
 		defer s.mutex.Unlock()
 		s.sent[frame] = append(s.sent[frame], time.Now())
 	}})
-	server, log := s.program("run", "--listen", "127.0.0.1:0", "door="+s.camera.URL()), &transcript{}
-	server.Stderr = log
-	require.NoError(b, server.Start())
-	b.Cleanup(func() { _ = server.Wait() }) // it has been interrupted
-	link := regexp.MustCompile(`Open (\S+)\n`)
-	require.Eventually(b, func() bool { return link.MatchString(log.String()) }, patience, 10*time.Millisecond, log)
-	s.address, s.pid = link.FindStringSubmatch(log.String())[1], server.Process.Pid
+	s.start("door=" + s.camera.URL())
 	s.awaitCamera(b, "door", func(c live.Status) bool { return len(c.Faces) == 2 })
 	return s
+}
+
+func (s *stage) start(args ...string) {
+	server := s.program(append([]string{"run", "--listen", "127.0.0.1:0"}, args...)...)
+	s.out, s.err = &transcript{}, &transcript{}
+	server.Stdout, server.Stderr = s.out, s.err
+	require.NoError(s.b, server.Start())
+	s.b.Cleanup(func() { _ = server.Wait() }) // it has been interrupted
+	link := regexp.MustCompile(`Open (\S+)\n`)
+	require.Eventually(s.b, func() bool { return link.MatchString(s.err.String()) }, patience, 10*time.Millisecond, s.err)
+	s.address, s.pid = link.FindStringSubmatch(s.err.String())[1], server.Process.Pid
 }
 
 func (s *stage) program(args ...string) *exec.Cmd {

@@ -49,6 +49,7 @@ func (a *app) openLibrary(ctx context.Context, open func(string) (*store.Store, 
 		s.Close()
 		return nil, err
 	}
+	pack.Warm()
 	return gallery.New(s, pack), nil
 }
 

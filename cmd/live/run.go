@@ -70,6 +70,7 @@ there is one. When all sources are files, it ends when they do.`,
 	flags.StringVar(&given.Access.TLSKey, "tls-key", "", "the `file` of that certificate's key")
 	flags.StringSliceVar(&given.Access.Hosts, "host", nil, "a host `name` under which it is served, as by a reverse proxy")
 	flags.StringVar(&given.Access.BasePath, "base-path", "", "the `path` under which a reverse proxy serves it")
+	flags.BoolVar(&given.Pprof, "pprof", false, "serve Go's profiler at /debug/pprof/")
 	addStrictnessFlag(flags, &given.Strictness)
 	addBlurFlag(flags, &given.Blur)
 	return command
@@ -89,6 +90,7 @@ func (f runFlags) settings(flags *pflag.FlagSet, given config.Config, sources []
 		"tls":        func() { c.Access.TLS = given.Access.TLS },
 		"tls-key":    func() { c.Access.TLSKey = given.Access.TLSKey },
 		"host":       func() { c.Access.Hosts = given.Access.Hosts },
+		"pprof":      func() { c.Pprof = given.Pprof },
 		"base-path":  func() { c.Access.BasePath = given.Access.BasePath },
 	} {
 		if flags.Changed(name) {

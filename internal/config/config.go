@@ -32,6 +32,7 @@ type Config struct {
 	Stream     Stream
 	Access     Access
 	Keep       Keep
+	Pprof      bool
 }
 
 // Stream is described in [Sample].

@@ -60,3 +60,6 @@ access:
 keep:
   days: 30
   stranger_days: 7
+
+# Serve Go's profiler at /debug/pprof/, under the same access rules as the API.
+pprof: false

@@ -30,6 +30,7 @@ type analyst struct {
 	mutex sync.Mutex // guards the rest, which is never held for long
 	epoch time.Time  // time zero of the camera's time line
 	view  view
+	load  load
 	sized time.Time
 	sizes []float64
 }
@@ -78,6 +79,7 @@ func (a *analyst) take(p stream.Picture) error {
 		return err
 	}
 	a.show(v, p.Captured)
+	a.looked(p.Captured)
 	if !hiding {
 		return nil
 	}
@@ -123,7 +125,7 @@ func (a *analyst) flush() {
 	a.working.Unlock()
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	a.view.faces = nil
+	a.view.faces, a.load = nil, load{}
 }
 
 // Track returns one of the camera's tracks that is alive, or ended a moment ago.

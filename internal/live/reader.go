@@ -70,9 +70,18 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 		} else {
 			at = r.checked(at)
 		}
+		// Frames that a network camera's backlog has dropped were due too.
+		missed := 1
+		if r.camera.settings.Kind() == config.Network && source.(*capture.Video).Dropping() {
+			missed = max(int((at-r.elapsed)/pipeline.Beat), 1)
+		}
 		r.interval += (min(at-r.elapsed, time.Second) - r.interval) / 16
 		r.elapsed = at
 		captured, due, watched := time.Now(), r.pace.Take(r.origin+at), r.camera.Broadcast.Viewers() > 0
+		thin(source, !watched)
+		if due {
+			r.camera.analyst.due(missed)
+		}
 		if !due && !watched {
 			continue
 		}
@@ -90,6 +99,17 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 		}
 	}
 	return ctx.Err()
+}
+
+// thin spares the decoder the frames that only a viewer would see.
+func thin(source capture.Source, wanted bool) {
+	video, ok := source.(*capture.Video)
+	switch {
+	case ok && wanted:
+		video.Thin(pipeline.Gap)
+	case ok:
+		video.Thin(0)
+	}
 }
 
 // checked returns a camera's own time for a frame, which is smoother than the time

@@ -20,9 +20,13 @@ type Status struct {
 	Height    int         `json:"height"`
 	FPS       int         `json:"fps"`
 	// FaceSize is the median width of recent faces, in pixels, or 0 before the first.
-	FaceSize int          `json:"face_size"`
-	Viewers  int          `json:"viewers"`
-	Faces    []StatusFace `json:"faces"`
+	FaceSize int `json:"face_size"`
+	// Looks is how many frames a second are analysed, and Delay how many milliseconds after they came.
+	Looks      float64      `json:"looks_per_second"`
+	Delay      int          `json:"delay_ms"`
+	Overloaded bool         `json:"overloaded"`
+	Viewers    int          `json:"viewers"`
+	Faces      []StatusFace `json:"faces"`
 }
 
 // StatusFace is a face in view.
@@ -49,6 +53,7 @@ func (c *Camera) Status() Status {
 	if s.State == Online && a.view.interval > 0 {
 		s.FPS = int(math.Round(1 / a.view.interval.Seconds()))
 	}
+	s.Looks, s.Delay, s.Overloaded = math.Round(10*a.load.rate)/10, int(a.load.delay.Milliseconds()), a.load.overloaded
 	if len(a.sizes) > 0 {
 		s.FaceSize = int(slices.Sorted(slices.Values(a.sizes))[len(a.sizes)/2])
 	}

@@ -3,7 +3,8 @@ package pipeline
 import "time"
 
 const (
-	beat = 100 * time.Millisecond
+	// Beat is the usual time between two looks.
+	Beat = 100 * time.Millisecond
 	// Gap is the longest time between frames that costs tracking nothing.
 	Gap   = 170 * time.Millisecond
 	early = 5 * time.Millisecond // a frame this much before the beat is on it
@@ -18,6 +19,6 @@ func (p *Pace) Take(at time.Duration) bool {
 	if at < p.next-early {
 		return false
 	}
-	p.next = (at + early).Truncate(beat) + beat
+	p.next = (at + early).Truncate(Beat) + Beat
 	return true
 }

@@ -4,6 +4,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -72,7 +73,7 @@ func (p *Pipeline) Feed(f *capture.Frame) error {
 func (p *Pipeline) Look(f *capture.Frame) error {
 	placed, owners, expected := p.foresee(f)
 	found, err := p.scanner.Find(f, expected, placed...)
-	if err != nil {
+	if err := cmp.Or(err, p.collect(f.Time)); err != nil {
 		return err
 	}
 	// When frames are far apart, as in a time-lapse, a face may show in only one.
@@ -144,16 +145,20 @@ func (p *Pipeline) observe(s *subject, w *witness, i int, alone bool) error {
 	if !s.wants(at, s.look.Quality, d.Box.W) {
 		return w.err
 	}
-	sample := face.Sample{Time: at, Vector: w.vector(i, false), Quality: s.look.Quality, Size: d.Box.W}
-	if w.err != nil {
-		return w.err
-	}
+	sample := face.Sample{Time: at, Quality: s.look.Quality, Size: d.Box.W}
 	var crop Crop
 	var err error
 	if p.options.KeepCrops {
 		if crop, err = NewCrop(w.frame, d); err != nil {
 			return err
 		}
+	}
+	if s.id != 0 && !alone && w.vectors[i] == nil && s.ordered == nil {
+		p.describeLater(s, w.frame, sample, crop)
+		return w.err
+	}
+	if sample.Vector = w.vector(i, s.mirrorsNext()); w.err != nil {
+		return w.err
 	}
 	s.add(sample, crop)
 	if alone && s.set.Offered() == 1 {
@@ -177,6 +182,7 @@ func (p *Pipeline) end(tracks []*track.Track) {
 }
 
 func (p *Pipeline) forget(s *subject) {
+	s.cancel()
 	delete(p.subjects, s.motion)
 	p.living = slices.DeleteFunc(p.living, func(other *subject) bool { return other == s })
 	for other := range s.met {

@@ -14,7 +14,7 @@ import (
 func (p *Pipeline) Play(ctx context.Context, source capture.Source, all bool, after func(*capture.Frame) error) error {
 	defer p.Flush()
 	ctx, stop := context.WithCancel(ctx)
-	frames := make(chan *capture.Frame, 4)
+	frames := make(chan *capture.Frame, 8)
 	var readErr error
 	go func() {
 		defer close(frames)

@@ -20,9 +20,11 @@ type subject struct {
 	// onProbation means that it may yet prove to be a track that was lost.
 	onProbation bool
 
-	set   setbuilder.Set
-	crops map[int]Crop // by sample
-	path  []Position
+	set     setbuilder.Set
+	crops   map[int]Crop // by sample
+	ordered *order
+	suspect bool // its latest sample showed another face
+	path    []Position
 
 	// These are from when a detector last saw it.
 	detected  time.Duration
@@ -52,13 +54,16 @@ func newSubject(motion *track.Track, options Options) *subject {
 
 // wants reports whether a view of the face is worth a sample.
 func (s *subject) wants(at time.Duration, quality, size float64) bool {
-	return s.onProbation || s.set.Wants(at, quality, size)
+	return s.onProbation || s.suspect || s.ordered == nil && s.set.Wants(at, quality, size)
 }
+
+// mirrorsNext is true for every other sample, which averages out some noise at no cost.
+func (s *subject) mirrorsNext() bool { return s.set.Offered()%2 == 1 }
 
 // add enters a sample, with its crop if it has one.
 func (s *subject) add(sample face.Sample, crop Crop) {
 	id := s.set.Add(sample)
-	s.stale = true
+	s.stale, s.suspect = true, false
 	if s.keepHistory {
 		s.history = append(s.history, sample)
 	}

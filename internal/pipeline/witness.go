@@ -58,11 +58,10 @@ func (w *witness) Same(t *track.Track, i int, doubt bool) bool {
 		_, likeness := s.look.Locate(w.frame, w.found[i].Box) // the detector's box jitters
 		doubt = likeness < steady
 	}
-	if !doubt && !s.wants(w.frame.Time, look.Quality, w.found[i].Box.W) {
+	if !doubt && !s.suspect {
 		return true
 	}
-	// Every other sample is mirrored: that averages out some noise at no cost.
-	v := w.vector(i, s.set.Offered()%2 == 1)
+	v := w.vector(i, s.mirrorsNext())
 	return v != nil && s.set.Likeness(v) >= w.pack.Thresholds().Different
 }
 

@@ -337,7 +337,7 @@ components:
         photo_ids: { type: array, items: { type: string } }
     Camera:
       type: object
-      required: [name, kind, state, paused, removable, width, height, fps, face_size, viewers, faces]
+      required: [name, kind, state, paused, removable, width, height, fps, face_size, looks_per_second, delay_ms, overloaded, viewers, faces]
       properties:
         name: { type: string }
         kind: { type: string, enum: [webcam, network, file, sender] }
@@ -347,8 +347,11 @@ components:
         removable: { type: boolean }
         width: { type: integer }
         height: { type: integer }
-        fps: { type: integer }
+        fps: { type: integer, description: "Frames decoded. While nobody watches, some may be left out." }
         face_size: { type: integer, description: "The median width of recent faces in pixels, or 0 before the first." }
+        looks_per_second: { type: number, description: "Frames analysed, over the last 5 s. About 10 when it keeps up." }
+        delay_ms: { type: integer, description: From a frame's arrival to the end of its analysis. }
+        overloaded: { type: boolean, description: "The machine cannot keep up, so fewer frames are analysed." }
         viewers: { type: integer }
         faces:
           type: array

@@ -108,6 +108,9 @@ func New(options Options) http.Handler {
 			}
 		})
 	}
+	if options.Config.Pprof {
+		addProfiles(mux)
+	}
 	files, _ := fs.Sub(assets.Web, "web") // fails only for a malformed name
 	mux.Handle("GET /{$}", http.FileServerFS(files))
 	mux.Handle("GET /app/", http.FileServerFS(files))

@@ -4,7 +4,7 @@
  * @typedef {{id: string, name: string, photos: number}} Person
  * @typedef {{track: number, box: [number, number, number, number], status: string, name?: string, flaw?: string}} Face
  * @typedef {{name: string, kind: string, state: string, reason?: string, paused: boolean, removable: boolean,
- *   width: number, height: number, fps: number, face_size: number, faces: Face[]}} Camera
+ *   width: number, height: number, fps: number, face_size: number, overloaded: boolean, faces: Face[]}} Camera
  * @typedef {{name: string, votes: number, similarity: number}} Match
  * @typedef {{id: string, camera: string, start: string, end: string, status: string, person: string | null,
  *   name: string | null, confidence: number, flaw?: string, review?: string, has_crop: boolean,

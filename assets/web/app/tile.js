@@ -90,7 +90,8 @@ export class Tile {
 
   #showNote() {
     const sending = sharing?.camera === this.camera.name ? sharing.note : "";
-    this.#note.textContent = this.camera.state === "online" ? sending || this.#playerNote : "";
+    const strain = this.camera.overloaded ? "This computer cannot keep up, so brief visits may be missed." : "";
+    this.#note.textContent = this.camera.state === "online" ? sending || this.#playerNote || strain : "";
   }
 
   #remove() {
