@@ -27,6 +27,9 @@ type cell struct {
 	glancing time.Duration // a quick look here is no use before this time
 }
 
+// restless reports whether the cell had changed, and was glanced at, a moment ago.
+func (c *cell) restless(now time.Duration) bool { return c.glancing > 0 && now-c.glancing < 2*lasting }
+
 const probes = 4
 
 type patch [probes * probes]byte

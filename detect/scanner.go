@@ -79,60 +79,25 @@ func (s *Scanner) Find(f *capture.Frame, expected []face.Box, placed ...face.Det
 	return s.faces, err
 }
 
-// glance takes each small patch of change for a face and looks in a window, and
-// looks for large faces in one tile. It returns the cells that are still in doubt.
-func (s *Scanner) glance(cells []int) (doubtful []int, err error) {
-	const (
-		windowFits  = 9 // cells a side
-		windowShows = 6 // the same, if the window is to show the smallest faces too
-		fewCells    = 12
-		pause       = 350 * time.Millisecond
-	)
-	now, large := s.frame.Time, false
-	for _, b := range s.grid.blobs(cells) {
-		side := max(b.box.W, b.box.H)
-		fresh := slices.ContainsFunc(b.cells, func(i int) bool { return s.grid.cells[i].glancing <= now })
-		// What touches a known face is most often that person's hair or body.
-		attached := slices.ContainsFunc(s.faces, func(d face.Detection) bool { return s.head(d).Grow(1.1).IoU(b.box) > 0 })
-		if !fresh || attached && len(b.cells) < fewCells {
-			doubtful = append(doubtful, b.cells...)
-			continue
-		}
-		for _, i := range b.cells {
-			s.grid.cells[i].glancing = now + pause
-		}
-		if span := max(side+s.grid.side, 0.85*windowSide*s.finest); side > windowFits*s.grid.side {
-			large = true
-		} else if err := s.lookIn(face.Around(b.box.Centre(), span, span), windowSide, windowSide); err != nil {
-			return nil, err
-		}
-		if rest := s.unexplained(b.cells); side <= windowShows*s.grid.side {
-			s.grid.settle(rest, now)
-		} else {
-			doubtful = append(doubtful, rest...)
-		}
-	}
-	slices.Sort(doubtful)
-	if large && now < s.nextSearch { // a search starts with the same tile
-		_, err = s.lookAt(doubtful, s.scales[0])
-	}
-	return s.unexplained(doubtful), err
+// search looks over cells, and puts off the next search by what that cost.
+func (s *Scanner) search(cells []int) error {
+	tiles, err := s.searchAtEveryScale(cells)
+	s.nextSearch = s.frame.Time + min(max(time.Duration(tiles)*perTile, soonest), latest)
+	return err
 }
 
-// search looks over cells at every scale. Those under a face keep their old look,
-// which returns when the face moves on.
-func (s *Scanner) search(cells []int) error {
-	var cost time.Duration
+// searchAtEveryScale returns how many tiles it took. Cells under a face keep their
+// old look, which returns when the face moves on.
+func (s *Scanner) searchAtEveryScale(cells []int) (tiles int, err error) {
 	for _, scale := range s.scales {
-		tiles, err := s.lookAt(cells, scale)
+		n, err := s.lookAt(cells, scale)
 		if err != nil {
-			return err
+			return 0, err
 		}
-		cells, cost = s.unexplained(cells), cost+time.Duration(tiles)*perTile
+		cells, tiles = s.unexplained(cells), tiles+n
 	}
 	s.grid.settle(cells, s.frame.Time)
-	s.nextSearch = s.frame.Time + min(max(cost, soonest), latest)
-	return nil
+	return tiles, nil
 }
 
 // lookAt covers cells with tiles of one scale, and returns how many that took.
