@@ -28,7 +28,8 @@ func (a *app) calibrateCommand() *cobra.Command {
 		Long: `Fit a pack's confidence, and measure it on people held out.
 
 The people are those of the data folder. Beside each video lies VIDEO.truth.json:
-{"fps": 25, "visits": [{"name": "Ada" or null, "boxes": [[frame, x, y, w, h], ...]}]}`,
+{"fps": 25, "visits": [{"name": "Ada" or null, "boxes": [[frame, x, y, w, h], ...]}]}
+A box may end with the share of the face that is visible.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, videos []string) error {
 			library, err := a.openLibrary(command.Context(), store.Peek)

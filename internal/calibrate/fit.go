@@ -18,7 +18,7 @@ var Levels = []recognize.Strictness{recognize.Low, recognize.Normal, recognize.H
 
 // allowed is the share of visits that may ever show a wrong name, even for a
 // moment, with more than a household enrolled.
-var allowed = map[recognize.Strictness]float64{recognize.Low: 0.01, recognize.Normal: 0.0025, recognize.High: 0.001}
+var allowed = map[recognize.Strictness]float64{recognize.Low: 0.015, recognize.Normal: 0.005, recognize.High: 0.001}
 
 const household = 12
 
@@ -65,9 +65,9 @@ func Fit(all []Trial, method recognize.Method) (recognize.Calibration, []Rates, 
 	}
 	var rates []Rates
 	for _, level := range Levels {
-		// A name is never given on less than even odds.
-		steps := sort.Search(400, func(i int) bool { return measure(large, heldOut, float64(i)/20).Wrong <= 100*allowed[level] })
-		c.Bars[level] = float64(steps) / 20
+		// Only the lowest level gives a name on less than even odds.
+		bar := func(step int) float64 { return float64(step-20*int(one(level == recognize.Low))) / 20 }
+		c.Bars[level] = bar(sort.Search(400, func(i int) bool { return measure(large, heldOut, bar(i)).Wrong <= 100*allowed[level] }))
 		for size, label := range sizes {
 			r := measure(where(trials, func(t Trial) bool { return sizeOf(t) == size }), heldOut, c.Bars[level])
 			if r.Method, r.Strictness, r.Gallery = method, level, label; r.Visits > 0 {

@@ -27,7 +27,7 @@ type truth struct {
 	FPS    float64
 	Visits []struct {
 		Name  string
-		Boxes [][]float64 // frame, x, y, w, h
+		Boxes [][]float64 // frame, x, y, w, h, and perhaps the share that is visible
 	}
 }
 
@@ -53,6 +53,9 @@ func Watch(ctx context.Context, pack *models.Pack, path string) ([]Visit, error)
 			if len(b) < 5 {
 				return nil, fmt.Errorf("%s: a box needs a frame number, x, y, width and height", truthPath)
 			}
+			if len(b) > 5 && b[5] < 0.7 { // what is seen there may be the face in front
+				continue
+			}
 			onFrame[int(b[0])] = append(onFrame[int(b[0])], placed{i, face.Box{X: b[1], Y: b[2], W: b[3], H: b[4]}})
 		}
 	}
@@ -67,18 +70,19 @@ func Watch(ctx context.Context, pack *models.Pack, path string) ([]Visit, error)
 		if e.Kind != pipeline.Ended {
 			return
 		}
-		hits, most := map[int]int{}, -1
+		hits, most, all := map[int]int{}, -1, 0
 		for _, at := range e.Track.Path {
 			for _, known := range onFrame[int(math.Round(at.Time.Seconds()*t.FPS))] {
 				if known.box.IoU(at.Box) <= 0.3 {
 					continue
 				}
+				all++
 				if hits[known.visit]++; hits[known.visit] > hits[most] {
 					most = known.visit
 				}
 			}
 		}
-		if 10*hits[most] >= 8*len(e.Track.Path) {
+		if 2*hits[most] > len(e.Track.Path) && 10*hits[most] >= 8*all {
 			visits = append(visits, Visit{t.Visits[most].Name, e.Track.History})
 		}
 	})
