@@ -13,6 +13,11 @@ var Web embed.FS
 //go:embed web/login.html
 var Login string
 
+// Kiosk is the page that a kiosk's screen shows.
+//
+//go:embed web/kiosk.html
+var Kiosk []byte
+
 // GraceHopper is a public-domain JPEG portrait; see portraits/CREDITS.md.
 //
 //go:embed portraits/grace-hopper.jpg

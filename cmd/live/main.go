@@ -59,7 +59,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	flags.StringVar(&a.modelsDir, "models-dir", os.Getenv("FACELIVE_MODELS_DIR"), "`folder` that holds the neural pack's files (or FACELIVE_MODELS_DIR)")
 	flags.Var(choice(&a.pack, "neural", "classic"), "pack", "model pack (default neural)")
 	root.AddCommand(a.demoCommand(), a.enrollCommand(), a.peopleCommand(), a.processCommand(),
-		a.runCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand())
+		a.runCommand(), a.kioskCommand(), a.attendanceCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand())
 	root.SetArgs(args)
 	root.SetOut(a.out)
 	root.SetErr(a.err)

@@ -27,11 +27,12 @@ func (a *app) peopleCommand() *cobra.Command {
 	}
 	list := with(func(_ *cobra.Command, s *store.Store, _ []string) error { return a.listPeople(s, asJSON) })
 	command := &cobra.Command{
-		Use: "people", Short: "List, rename, merge or remove people", Args: cobra.NoArgs, RunE: list,
-		Long: "List, rename, merge or remove people. A PERSON is a name or an id.",
+		Use: "people", Short: "List, import, rename, merge or remove people", Args: cobra.NoArgs, RunE: list,
+		Long: "List, import, rename, merge or remove people. A PERSON is a name or an id.",
 	}
 	command.PersistentFlags().BoolVar(&asJSON, "json", false, "list a line of JSON for each person")
 	command.AddCommand(
+		a.importCommand(&asJSON),
 		&cobra.Command{Use: "list", Short: "List everyone", Args: cobra.NoArgs, RunE: list},
 		&cobra.Command{Use: "rename PERSON NAME", Short: "Give a person another name", Args: cobra.ExactArgs(2), RunE: with(a.renamePerson)},
 		&cobra.Command{Use: "merge PERSON INTO", Short: "Make two people one, under the second's name", Args: cobra.ExactArgs(2), RunE: with(a.mergePeople)},

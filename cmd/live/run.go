@@ -16,8 +16,10 @@ import (
 	"facelive/internal/activity"
 	"facelive/internal/config"
 	"facelive/internal/gallery"
+	"facelive/internal/kiosk"
 	"facelive/internal/live"
 	"facelive/internal/pipeline"
+	"facelive/internal/server"
 	"facelive/internal/store"
 	"facelive/recognize"
 )
@@ -26,6 +28,7 @@ type runFlags struct {
 	file                      string
 	sample, json, boxes, loop bool
 	minFace                   uint16
+	kiosk                     *kiosk.Kiosk // nil for run
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -58,10 +61,17 @@ there is one. When all sources are files, it ends when they do.`,
 		},
 	}
 	flags := command.Flags()
-	flags.StringVarP(&f.file, "config", "c", "", "read settings from a YAML `file`")
 	flags.BoolVar(&f.sample, "sample-config", false, "print a commented file of all settings, and end")
 	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each finished track")
 	flags.BoolVar(&f.boxes, "boxes", false, "with --json, add each track's boxes")
+	addServingFlags(flags, &f, &given)
+	addBlurFlag(flags, &given.Blur)
+	return command
+}
+
+// addServingFlags adds what run and kiosk share.
+func addServingFlags(flags *pflag.FlagSet, f *runFlags, given *config.Config) {
+	flags.StringVarP(&f.file, "config", "c", "", "read settings from a YAML `file`")
 	flags.BoolVar(&f.loop, "loop", false, "play files again when they end")
 	flags.Uint16Var(&f.minFace, "min-face", 0, "ignore faces narrower than this many `pixels`")
 	flags.StringVar(&given.Listen, "listen", given.Listen, "`address` of the web app; any but loopback needs the token")
@@ -72,8 +82,6 @@ there is one. When all sources are files, it ends when they do.`,
 	flags.StringVar(&given.Access.BasePath, "base-path", "", "the `path` under which a reverse proxy serves it")
 	flags.BoolVar(&given.Pprof, "pprof", false, "serve Go's profiler at /debug/pprof/")
 	addStrictnessFlag(flags, &given.Strictness)
-	addBlurFlag(flags, &given.Blur)
-	return command
 }
 
 // settings lays the flags that were given over the file.
@@ -131,7 +139,7 @@ func (a *app) run(ctx context.Context, library *gallery.Library, settings config
 	if err := a.update(ctx, library); err != nil {
 		return err
 	}
-	if len(settings.Cameras) == 0 {
+	if len(settings.Cameras) == 0 && f.kiosk == nil {
 		settings.Cameras = a.defaultWebcam(f.minFace, log)
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -142,19 +150,25 @@ func (a *app) run(ctx context.Context, library *gallery.Library, settings config
 		library.Watch(ctx, log)
 	}()
 
-	hub := live.NewHub(library, live.Options{
+	options := live.Options{
 		Rule: rule, Blur: settings.Blur, MaxHeight: int(settings.Stream.MaxHeight), KeepPath: f.boxes, OpenWebcam: a.openWebcam, Log: log,
-	})
+	}
+	if f.kiosk != nil {
+		options.Attend = f.kiosk.Look
+	}
+	hub := live.NewHub(library, options)
 	const backlog = 4096
-	toStore, _ := hub.Subscribe(backlog)
-	toPrint, _ := hub.Subscribe(backlog)
 	var listeners sync.WaitGroup
-	listeners.Go(func() {
-		activity.Recorder{Library: library, Keep: settings.Keep, Blur: settings.Blur, Log: log}.Run(toStore)
-	})
-	listeners.Go(func() { a.printEvents(toPrint, f.json) })
+	if f.kiosk == nil { // a kiosk keeps no sightings
+		toStore, _ := hub.Subscribe(backlog)
+		toPrint, _ := hub.Subscribe(backlog)
+		listeners.Go(func() {
+			activity.Recorder{Library: library, Keep: settings.Keep, Blur: settings.Blur, Log: log}.Run(toStore)
+		})
+		listeners.Go(func() { a.printEvents(toPrint, f.json) })
+	}
 
-	err = a.serve(ctx, library, hub, settings, log, func() error { return startCameras(hub, settings.Cameras, stop) })
+	err = a.serve(ctx, server.Options{Library: library, Hub: hub, Kiosk: f.kiosk, Config: settings, Log: log}, func() error { return startCameras(hub, settings.Cameras, stop) })
 	stop()
 	hub.Close()
 	listeners.Wait()

@@ -16,21 +16,19 @@ import (
 	"time"
 
 	"facelive/internal/config"
-	"facelive/internal/gallery"
-	"facelive/internal/live"
 	"facelive/internal/server"
 	"facelive/internal/stream"
 )
 
 // serve runs the web app until ctx ends. It calls ready once its ports are open.
-func (a *app) serve(ctx context.Context, library *gallery.Library, hub *live.Hub, settings config.Config, log *slog.Logger, ready func() error) error {
+func (a *app) serve(ctx context.Context, options server.Options, ready func() error) error {
+	settings := options.Config
 	listener, err := net.Listen("tcp", settings.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; if another facelive is running, stop it or choose another port with --listen", err)
 	}
 	defer listener.Close()
 	address, _ := listener.Addr().(*net.TCPAddr)
-	options := server.Options{Library: library, Hub: hub, Config: settings, Log: log}
 	if options.Token, err = a.token(!address.IP.IsLoopback() || settings.Access.Proxied()); err != nil {
 		return err
 	}
@@ -50,9 +48,9 @@ func (a *app) serve(ctx context.Context, library *gallery.Library, hub *live.Hub
 	defer options.Peers.Close()
 
 	web := &http.Server{
-		Handler: server.New(options), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
-		BaseContext: func(net.Listener) context.Context { return ctx }, // ends the endless replies
-		ErrorLog:    slog.NewLogLogger(log.Handler(), slog.LevelDebug), // mostly browsers that doubt the certificate
+		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		BaseContext: func(net.Listener) context.Context { return ctx },         // ends the endless replies
+		ErrorLog:    slog.NewLogLogger(options.Log.Handler(), slog.LevelDebug), // mostly browsers that doubt the certificate
 	}
 	listen := func() error { return web.Serve(listener) }
 	if settings.Access.TLS != "" {
@@ -60,10 +58,17 @@ func (a *app) serve(ctx context.Context, library *gallery.Library, hub *live.Hub
 		if err != nil {
 			return err
 		}
+		if chain := certificate.Certificate; settings.Access.TLS == config.AutoTLS {
+			options.Authority = chain[len(chain)-1]
+		}
 		web.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}}
 		listen = func() error { return web.ServeTLS(listener, "", "") }
 	}
+	web.Handler = server.New(options)
 	a.printLinks(address, settings.Access, options.Token)
+	if options.Kiosk != nil {
+		fmt.Fprintln(a.err, "That is for the administrator. Its Kiosk page opens the screen, and pairs tablets.")
+	}
 	if err := ready(); err != nil {
 		return err
 	}

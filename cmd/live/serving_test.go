@@ -38,12 +38,14 @@ type running struct {
 // patience only keeps a broken test from hanging.
 const patience = time.Minute
 
-func (u user) serve(args ...string) running {
+func (u user) serve(args ...string) running { return u.start("run", args...) }
+
+func (u user) start(command string, args ...string) running {
 	u.t.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
 	r, status := running{out: &transcript{}, err: &transcript{}}, make(chan int, 1)
 	go func() {
-		status <- (&app{out: r.out, err: r.err}).execute(ctx, u.call(append([]string{"run", "--listen", "127.0.0.1:0"}, args...)...))
+		status <- (&app{out: r.out, err: r.err}).execute(ctx, u.call(append([]string{command, "--listen", "127.0.0.1:0"}, args...)...))
 	}()
 	r.stop = sync.OnceValue(func() int {
 		cancel()

@@ -135,6 +135,15 @@ func typicalFirst(offers []*Offer) []*Offer {
 	return usable
 }
 
+// Check returns the refusal that [Enroller.Commit] would give an offer, and stores nothing.
+func (e *Enroller) Check(person store.Person, o *Offer) error {
+	known, err := e.library.Store.Vectors(person.ID, e.library.Pack.Name())
+	if err != nil {
+		return err
+	}
+	return e.check(person, known, o)
+}
+
 func (e *Enroller) check(person store.Person, known []recognize.Photo, o *Offer) error {
 	if e.options.Force {
 		return nil

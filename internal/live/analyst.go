@@ -45,7 +45,7 @@ type view struct {
 
 func newAnalyst(c *Camera) *analyst {
 	a, h := &analyst{camera: c}, c.hub
-	options := pipeline.Options{Limits: c.settings.Limits(), Rule: h.options.Rule, KeepPath: h.options.KeepPath, KeepCrops: true}
+	options := pipeline.Options{Limits: c.settings.Limits(), Rule: h.options.Rule, KeepPath: h.options.KeepPath, KeepCrops: true, Landmarks: h.options.Attend != nil}
 	a.pipeline = pipeline.New(h.library.Pack, h.library.Gallery, options, a.report)
 	return a
 }
@@ -80,6 +80,9 @@ func (a *analyst) take(p stream.Picture) error {
 	}
 	a.show(v, p.Captured)
 	a.looked(p.Captured)
+	if attend := a.camera.hub.options.Attend; attend != nil {
+		attend(a.camera.Name(), p.Frame, v.faces)
+	}
 	if !hiding {
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 	"facelive/internal/config"
 	"facelive/internal/gallery"
 	"facelive/internal/overlay"
+	"facelive/internal/pipeline"
 	"facelive/recognize"
 )
 
@@ -24,6 +25,9 @@ type Options struct {
 	Blur      overlay.Blur
 	MaxHeight int
 	KeepPath  bool
+	// Attend, if set, is given every analysed frame, with landmarks for each face.
+	// Viewers then get the picture with nothing drawn in.
+	Attend func(camera string, f *capture.Frame, faces []pipeline.Face)
 	// OpenWebcam is given by the program, which knows its main thread.
 	OpenWebcam func(number int) (*capture.Webcam, error)
 	Log        *slog.Logger

@@ -34,6 +34,9 @@ func (c *Camera) paint(ctx context.Context, pictures <-chan stream.Picture) erro
 
 func (c *Camera) draw(p stream.Picture, faces []pipeline.Face) (err error) {
 	options := c.hub.options
+	if options.Attend != nil {
+		faces = nil
+	}
 	if p.Frame, err = overlay.Draw(p.Frame, faces, options.Blur, options.MaxHeight*16/9, options.MaxHeight); err == nil {
 		c.Broadcast.Offer(p)
 	}

@@ -28,7 +28,7 @@ func (p *Pipeline) foresee(f *capture.Frame) (placed []face.Detection, owners []
 	for i, t := range tracks {
 		s, box := p.subjects[t], boxes[i]
 		near := func(other face.Box) bool { return box.Grow(1.15).IoU(other) > 0 }
-		if !t.Hidden && t.Hits > 1 && f.Time-s.detected < unchecked && !s.wants(f.Time, s.look.Quality, box.W) &&
+		if !p.options.Landmarks && !t.Hidden && t.Hits > 1 && f.Time-s.detected < unchecked && !s.wants(f.Time, s.look.Quality, box.W) &&
 			!slices.ContainsFunc(boxes[:i], near) && !slices.ContainsFunc(boxes[i+1:], near) {
 			if there, likeness := s.look.Locate(f, face.Around(box.Centre(), s.detection.Box.W, s.detection.Box.H)); likeness >= unchanged && p.options.Limits.Allow(f, there.Centre()) {
 				placed, owners = append(placed, face.Detection{Box: there, Score: s.detection.Score}), append(owners, t)

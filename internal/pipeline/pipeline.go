@@ -22,8 +22,10 @@ type Options struct {
 	Rule   recognize.Rule
 	// EveryFrame looks at all frames, not about ten a second.
 	EveryFrame bool
-	KeepPath   bool
-	KeepCrops  bool
+	// Landmarks has the detector look at each face in every frame that is looked at.
+	Landmarks bool
+	KeepPath  bool
+	KeepCrops bool
 	// KeepHistory keeps every sample taken, also those that have left the set.
 	KeepHistory bool
 }
@@ -212,7 +214,7 @@ func (p *Pipeline) Faces(at time.Duration) []Face {
 	for _, s := range p.living {
 		const lingers = 700 * time.Millisecond
 		if !s.motion.Hidden || at-s.motion.Seen <= lingers && !s.motion.Displaced() {
-			faces = append(faces, Face{s.id, s.motion.Predict(at), s.verdict, s.look.Flaw, s.motion.Hidden})
+			faces = append(faces, Face{s.id, s.motion.Predict(at), s.verdict, s.look.Flaw, s.motion.Hidden, s.detection, s.detected})
 		}
 	}
 	return faces

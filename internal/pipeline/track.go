@@ -89,4 +89,7 @@ type Face struct {
 	Flaw    detect.Flaw
 	// Hidden means that the face was lost a moment ago, and Box is a guess.
 	Hidden bool
+	// Detection is from the detector's last look, at the time Detected.
+	Detection face.Detection
+	Detected  time.Duration
 }

@@ -36,7 +36,7 @@ func (s *server) here(w http.ResponseWriter, _ *http.Request) error { return rep
 
 func (s *server) status(w http.ResponseWriter, _ *http.Request) error {
 	return reply(w, map[string]any{
-		"pack": s.Library.Pack.Name(), "blur": s.Hub.Blur(), "strictness": s.Config.Strictness,
+		"kiosk": s.Kiosk != nil, "pack": s.Library.Pack.Name(), "blur": s.Hub.Blur(), "strictness": s.Config.Strictness,
 		"keep_days": s.Config.Keep.Days, "keep_stranger_days": s.Config.Keep.StrangerDays, "max_upload_bytes": maxUpload,
 	})
 }

@@ -14,6 +14,9 @@ import (
 
 const contentPolicy = "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
+// openPaths need no token. Pairing has its own code, and a certificate is public.
+var openPaths = []string{"/healthz", "/login", "/kiosk/pair", "/kiosk/certificate.crt"}
+
 var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP"}
 
 // guard keeps out other sites, which a user's browser would gladly serve, and
@@ -39,7 +42,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 		switch {
 		case err != nil:
 			s.fail(w, r, err)
-		case s.admits(r):
+		case s.admits(r) || s.admitsTablet(r):
 			next.ServeHTTP(w, r)
 		case r.Method == http.MethodGet && r.URL.Path == "/" && strings.Contains(r.Header.Get("Accept"), "text/html"):
 			http.Redirect(w, r, s.Config.Access.BasePath+"/login", http.StatusFound)
@@ -87,7 +90,7 @@ func (s *server) checkOrigin(w http.ResponseWriter, r *http.Request) error {
 
 func (s *server) admits(r *http.Request) bool {
 	preflight := r.Method == http.MethodOptions && r.Header.Get("Access-Control-Request-Method") != "" && r.Header.Get("Origin") != ""
-	if s.Token == "" || r.URL.Path == "/healthz" || r.URL.Path == "/login" || preflight && strings.HasPrefix(r.URL.Path, "/whep/") {
+	if s.Token == "" || slices.Contains(openPaths, r.URL.Path) || preflight && strings.HasPrefix(r.URL.Path, "/whep/") {
 		return true
 	}
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {

@@ -16,7 +16,7 @@ const (
 	form   = "Content-Type: application/x-www-form-urlencoded"
 )
 
-var openRoutes = []string{"GET /healthz", "GET /login", "POST /login"}
+var openRoutes = []string{"GET /healthz", "GET /login", "POST /login", "GET /kiosk/pair", "GET /kiosk/certificate.crt"}
 
 func withToken(o *Options) { o.Token = token }
 

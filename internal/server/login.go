@@ -17,11 +17,7 @@ func (s *server) login(w http.ResponseWriter, r *http.Request) error {
 	r.Body = http.MaxBytesReader(w, r.Body, megabyte)
 	home, token := s.Config.Access.BasePath+"/", strings.TrimSpace(r.FormValue("token"))
 	if s.Token == "" || same(token, s.Token) {
-		const year = 365 * 24 * 60 * 60
-		http.SetCookie(w, &http.Cookie{
-			Name: cookieName, Value: s.cookieValue(), Path: home, MaxAge: year, HttpOnly: true, SameSite: http.SameSiteLaxMode,
-			Secure: r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
-		})
+		s.setCookie(w, r, cookieName, s.cookieValue())
 		http.Redirect(w, r, home, http.StatusSeeOther)
 		return nil
 	}
@@ -33,4 +29,12 @@ func (s *server) login(w http.ResponseWriter, r *http.Request) error {
 		w.WriteHeader(http.StatusUnauthorized)
 	}
 	return loginPage.Execute(w, wrong)
+}
+
+func (s *server) setCookie(w http.ResponseWriter, r *http.Request, name, value string) {
+	const year = 365 * 24 * 60 * 60
+	http.SetCookie(w, &http.Cookie{
+		Name: name, Value: value, Path: s.Config.Access.BasePath + "/", MaxAge: year, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Secure: r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
+	})
 }

@@ -3,7 +3,7 @@ info:
   title: facelive
   version: "1"
   description: >-
-    The API that the web app uses. On loopback it needs no token; elsewhere every route but /healthz and /login does.
+    The API that the web app uses. On loopback it needs no token; elsewhere every route does, unless it says otherwise.
     Times are RFC 3339. Replies may gain fields.
 security: [{ bearer: [] }, { cookie: [] }]
 paths:
@@ -54,6 +54,7 @@ paths:
                   pack: { type: string, enum: [neural, classic] }
                   blur: { type: string, enum: [none, strangers, all] }
                   strictness: { type: string, enum: [low, normal, high] }
+                  kiosk: { type: boolean }
                   keep_days: { type: integer }
                   keep_stranger_days: { type: integer }
                   max_upload_bytes: { type: integer }
@@ -294,12 +295,309 @@ paths:
     parameters: [$ref: "#/components/parameters/camera", $ref: "#/components/parameters/session"]
     delete: *end
 
+  /api/attendance:
+    get:
+      summary: Get shifts, who is in, and corrections
+      parameters: [{ $ref: "#/components/parameters/from" }, { $ref: "#/components/parameters/to" }]
+      responses:
+        "200":
+          description: Times are in the kiosk's zone
+          content: { application/json: { schema: { $ref: "#/components/schemas/Attendance" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/attendance.csv:
+    get:
+      summary: Export the shifts for a spreadsheet
+      parameters: [{ $ref: "#/components/parameters/from" }, { $ref: "#/components/parameters/to" }, { name: semicolons, in: query, schema: { type: boolean } }]
+      responses:
+        "200": { description: A row for each }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/records:
+    post:
+      summary: Add a record by hand
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                person: { type: string }
+                reason: { type: string }
+                kind: { $ref: "#/components/schemas/Kind" }
+                time: { type: string, description: "RFC 3339, or like 2026-03-31T08:30 in the kiosk's zone." }
+      responses:
+        "201":
+          description: Its id
+          content: { application/json: { schema: { type: object, properties: { record: { type: string } } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/records/{id}:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    patch:
+      summary: Correct a record, or strike it out as void
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                reason: { type: string }
+                kind: { $ref: "#/components/schemas/Kind" }
+                time: { type: string, description: "RFC 3339, or like 2026-03-31T08:30 in the kiosk's zone." }
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/members:
+    get:
+      summary: List everyone, as a kiosk knows them
+      responses:
+        "200":
+          description: In order of name
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Member" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/members/{id}:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    get:
+      summary: Get a member, by their person's id
+      responses:
+        "200":
+          description: With has_pin and consents
+          content: { application/json: { schema: { $ref: "#/components/schemas/Member" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      summary: Set an id, a group or a PIN; or deactivate, which erases the face
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                id: { type: string }
+                group: { type: string }
+                pin: { type: string }
+                active: { type: boolean }
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/members/{id}/consent:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    delete:
+      summary: Withdraw consent, which erases the face and keeps the PIN
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/consent:
+    get:
+      summary: Get the consent text
+      responses:
+        "200":
+          description: The text
+          content: { application/json: { schema: { type: object, properties: { text: { type: string } } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      summary: Change it, for consents from now on
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                text: { type: string }
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/applications:
+    get:
+      summary: List the self-enrolments that wait
+      responses:
+        "200":
+          description: Oldest first
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Application" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/applications/{id}:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    delete:
+      summary: Reject one, and erase its pictures
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/applications/{id}/portrait.jpg:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    get:
+      summary: Get an applicant's picture
+      responses:
+        "200": { description: A JPEG picture }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/applications/{id}/approve:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    post:
+      summary: Enrol an applicant
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                force: { type: boolean }
+      responses:
+        "200":
+          description: Their person
+          content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/tablets:
+    get:
+      summary: List the tablets
+      responses:
+        "200":
+          description: Those paired or about to be
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Tablet" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      summary: Make a link by which a tablet pairs
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                name: { type: string }
+      responses:
+        "201":
+          description: Links, and QR codes of them as data URLs
+          content: { application/json: { schema: { type: object, properties: { pair: { type: string }, pair_qr: { type: string }, certificate: { type: string }, certificate_qr: { type: string } } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/tablets/{id}:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    delete:
+      summary: Revoke a tablet's token
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/pair:
+    get:
+      summary: Trade a pairing code for a tablet's cookie
+      security: []
+      parameters: [{ name: code, in: query, schema: { type: string } }]
+      responses:
+        "303": { description: The cookie is set }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/certificate.crt:
+    get:
+      summary: Get the authority behind the server's own certificate
+      security: []
+      responses:
+        "200": { description: In DER form }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/:
+    get:
+      summary: Get the screen's page
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      responses:
+        "200": { description: The page }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/setup:
+    get:
+      summary: Get the screen's words and settings
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      responses:
+        "200":
+          description: They change only with a restart or the consent text
+          content: { application/json: { schema: { type: object, properties: { words: { type: object }, consent: { type: string }, self_enrol: { type: boolean }, own_camera: { type: boolean } } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/screen:
+    get:
+      summary: Get what the screen shows now
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      responses:
+        "200":
+          description: A key of the words, and any greeting
+          content: { application/json: { schema: { $ref: "#/components/schemas/Screen" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/frames:
+    post:
+      summary: Send a frame of the screen's own camera
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      requestBody: { content: { image/jpeg: {} } }
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/picture.mjpeg:
+    get:
+      summary: Watch the server's camera, with nothing drawn in
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      responses:
+        "200": { description: An MJPEG stream }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/choice:
+    post:
+      summary: Change the record that is being greeted; void is "not me"
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                record: { type: string }
+                kind: { $ref: "#/components/schemas/Kind" }
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/pin:
+    post:
+      summary: Check in or out by id and PIN, or withdraw consent
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                id: { type: string }
+                pin: { type: string }
+                withdraw: { type: boolean }
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/enrolment:
+    post:
+      summary: Begin a self-enrolment, with the text that was agreed to
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                name: { type: string }
+                id: { type: string }
+                pin: { type: string }
+                consent: { type: string }
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Cancel it
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/enrolment/looks:
+    post:
+      summary: Take its next picture, if the face is fit; the last files it
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      responses:
+        "200":
+          description: How many there are
+          content: { application/json: { schema: { type: object, properties: { taken: { type: integer }, wanted: { type: integer } } } } }
+        default: { $ref: "#/components/responses/Problem" }
 components:
   securitySchemes:
     bearer: { type: http, scheme: bearer }
     cookie: { type: apiKey, in: cookie, name: facelive }
+    tablet: { type: apiKey, in: cookie, name: facelive_kiosk }
   parameters:
     camera: { name: camera, in: path, required: true, schema: { type: string } }
+    from: { name: from, in: query, description: "The first day, such as 2026-03-02 or today.", schema: { type: string } }
+    to: { name: to, in: query, description: The last day., schema: { type: string } }
     id: { name: id, in: path, required: true, schema: { type: string } }
     session: { name: session, in: path, required: true, schema: { type: string } }
     track: { name: track, in: path, required: true, schema: { type: integer } }
@@ -413,3 +711,89 @@ components:
             track: { type: integer }
             from: { type: string, format: date-time }
             to: { type: string, format: date-time }
+    Kind: { type: string, enum: [in, out, void] }
+    Record:
+      type: object
+      nullable: true
+      properties:
+        record: { type: string }
+        person: { type: string }
+        name: { type: string }
+        id: { type: string }
+        group: { type: string }
+        time: { type: string }
+        kind: { $ref: "#/components/schemas/Kind" }
+        via: { type: string, enum: [face, pin, administrator] }
+        corrected: { type: boolean }
+    Shift:
+      type: object
+      properties:
+        day: { type: string }
+        person: { type: string }
+        name: { type: string }
+        id: { type: string }
+        group: { type: string }
+        in: { $ref: "#/components/schemas/Record" }
+        out: { $ref: "#/components/schemas/Record" }
+        hours: { type: number, nullable: true }
+        flag: { type: string, enum: ["", still in, no check-out, no check-in, very long] }
+    Correction:
+      type: object
+      properties:
+        record: { type: string }
+        name: { type: string }
+        made: { type: string }
+        reason: { type: string }
+        old_time: { type: string }
+        new_time: { type: string }
+        old_kind: { $ref: "#/components/schemas/Kind" }
+        new_kind: { $ref: "#/components/schemas/Kind" }
+    Attendance:
+      type: object
+      properties:
+        now: { type: string }
+        shifts: { type: array, items: { $ref: "#/components/schemas/Shift" } }
+        present: { type: array, items: { $ref: "#/components/schemas/Shift" } }
+        corrections: { type: array, items: { $ref: "#/components/schemas/Correction" } }
+    Consent:
+      type: object
+      properties:
+        given: { type: string }
+        text: { type: string }
+        source: { type: string, enum: [self, roster, administrator] }
+        withdrawn: { type: string, nullable: true }
+    Member:
+      type: object
+      properties:
+        person: { type: string }
+        name: { type: string }
+        id: { type: string }
+        group: { type: string }
+        active: { type: boolean }
+        withdrawn: { type: boolean }
+        has_pin: { type: boolean }
+        consents: { type: array, items: { $ref: "#/components/schemas/Consent" } }
+    Application:
+      type: object
+      properties:
+        application: { type: string }
+        name: { type: string }
+        id: { type: string }
+        created: { type: string }
+        consent: { type: string }
+        person: { type: string, nullable: true }
+    Tablet:
+      type: object
+      properties:
+        id: { type: string }
+        name: { type: string }
+        created: { type: string }
+        paired: { type: boolean }
+    Screen:
+      type: object
+      properties:
+        say: { type: string }
+        greeting:
+          type: object
+          nullable: true
+          properties: { record: { type: string }, name: { type: string }, kind: { type: string }, time: { type: string } }

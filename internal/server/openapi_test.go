@@ -18,7 +18,7 @@ var description = sync.OnceValues(func() (*openapi3.T, error) { return openapi3.
 
 func patterns() (all []string) {
 	for _, r := range new(server).routes() {
-		all = append(all, r.pattern)
+		all = append(all, strings.TrimSuffix(r.pattern, "{$}"))
 	}
 	return all
 }
@@ -55,7 +55,7 @@ func TestTheDescriptionListsExactlyTheRoutes(t *testing.T) {
 		assert.NotContains(t, path, "/api/v1/", "that is kept for the CompreFace routes")
 		for method, operation := range item.Operations() {
 			described = append(described, method+" "+path)
-			if operation.Security != nil {
+			if operation.Security != nil && len(*operation.Security) == 0 {
 				open = append(open, method+" "+path)
 			}
 		}

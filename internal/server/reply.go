@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"facelive/internal/activity"
+	"facelive/internal/attendance"
 	"facelive/internal/enroll"
 	"facelive/internal/live"
 	"facelive/internal/store"
@@ -48,7 +49,7 @@ func problemOf(err error) problem {
 		p.status, p.Message = http.StatusRequestEntityTooLarge, fmt.Sprintf("too large: the limit here is %g MB", float64(tooLarge.Limit)/megabyte)
 	case errors.Is(err, store.ErrNotFound), errors.Is(err, live.ErrNoCamera):
 		p.status = http.StatusNotFound
-	case is[store.NameError](err), is[stream.BadOffer](err), is[activity.BadReview](err), errors.Is(err, store.ErrSamePerson):
+	case is[store.NameError](err), is[attendance.Mistake](err), is[stream.BadOffer](err), is[activity.BadReview](err), errors.Is(err, store.ErrSamePerson):
 		p.status = http.StatusBadRequest
 	case is[live.Conflict](err):
 		p.status = http.StatusConflict

@@ -60,7 +60,9 @@ func Certificate(access config.Access, dataDir string) (tls.Certificate, error) 
 	return tls.X509KeyPair(data, data)
 }
 
-// selfSigned returns a certificate for this machine and its key, in PEM form.
+// selfSigned returns a certificate for this machine, its authority and its key, in
+// PEM form. A tablet can be told to trust only an authority. This one's key is thrown
+// away, so it can never vouch for another site.
 func selfSigned(hosts []string) ([]byte, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
@@ -82,12 +84,20 @@ func selfSigned(hosts []string) ([]byte, error) {
 			template.DNSNames = append(template.DNSNames, host)
 		}
 	}
-	certificate, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
+	signer, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err
 	}
-	private, err := x509.MarshalPKCS8PrivateKey(key)
-	return slices.Concat(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})), err
+	issuer := &x509.Certificate{
+		Subject: pkix.Name{CommonName: "facelive authority " + rand.Text()[:6]}, NotBefore: template.NotBefore, NotAfter: template.NotAfter,
+		IsCA: true, BasicConstraintsValid: true, MaxPathLenZero: true, KeyUsage: x509.KeyUsageCertSign,
+	}
+	authority, errAuthority := x509.CreateCertificate(rand.Reader, issuer, issuer, &signer.PublicKey, signer)
+	certificate, errCertificate := x509.CreateCertificate(rand.Reader, template, issuer, &key.PublicKey, signer)
+	private, errPrivate := x509.MarshalPKCS8PrivateKey(key)
+	block := func(kind string, data []byte) []byte { return pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data}) }
+	return slices.Concat(block("CERTIFICATE", certificate), block("CERTIFICATE", authority), block("PRIVATE KEY", private)),
+		errors.Join(errAuthority, errCertificate, errPrivate)
 }
 
 // NetworkAddresses returns the IPv4 addresses by which other machines can reach this one.

@@ -13,6 +13,7 @@ import (
 	"facelive/assets"
 	"facelive/internal/config"
 	"facelive/internal/gallery"
+	"facelive/internal/kiosk"
 	"facelive/internal/live"
 	"facelive/internal/stream"
 )
@@ -26,6 +27,10 @@ type Options struct {
 	Hub     *live.Hub
 	Peers   *stream.Peers
 	Config  config.Config
+	// Kiosk is nil unless this is one.
+	Kiosk *kiosk.Kiosk
+	// Authority signed the certificate that the server made for itself, if it did.
+	Authority []byte
 	// Token is needed by every request, unless it is empty.
 	Token string
 	// Scratch is a private folder for files that live no longer than the server.
@@ -46,7 +51,7 @@ type route struct {
 }
 
 func (s *server) routes() []route {
-	return []route{
+	return append(s.screenRoutes(), []route{
 		{"GET /healthz", func(w http.ResponseWriter, _ *http.Request) error { return reply(w, map[string]string{"status": "ok"}) }},
 		{"GET /login", s.login},
 		{"POST /login", s.login},
@@ -89,7 +94,27 @@ func (s *server) routes() []route {
 		{"OPTIONS /whip/{camera}", offerOptions},
 		{"POST /whip/{camera}", s.whip},
 		{"DELETE /whip/{camera}/{session}", s.endSession},
-	}
+
+		{"GET /api/attendance", s.showAttendance},
+		{"GET /api/attendance.csv", s.exportAttendance},
+		{"POST /api/records", s.addRecord},
+		{"PATCH /api/records/{id}", s.correctRecord},
+		{"GET /api/members", s.listMembers},
+		{"GET /api/members/{id}", s.showMember},
+		{"PATCH /api/members/{id}", s.changeMember},
+		{"DELETE /api/members/{id}/consent", s.withdrawConsent},
+		{"GET /api/consent", s.showConsent},
+		{"PATCH /api/consent", s.changeConsent},
+		{"GET /api/applications", s.listApplications},
+		{"GET /api/applications/{id}/portrait.jpg", s.applicant},
+		{"POST /api/applications/{id}/approve", s.approve},
+		{"DELETE /api/applications/{id}", s.reject},
+		{"GET /api/tablets", s.listTablets},
+		{"POST /api/tablets", s.addTablet},
+		{"DELETE /api/tablets/{id}", s.revokeTablet},
+		{"GET /kiosk/pair", s.pair},
+		{"GET /kiosk/certificate.crt", s.certificate},
+	}...)
 }
 
 // New returns the handler for all routes.

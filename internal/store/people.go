@@ -126,7 +126,10 @@ func (s *Store) Merge(from, into string) error {
 		if _, err := tx.Exec("DELETE FROM refusals WHERE person IN (?, ?)", from, into); err != nil {
 			return err
 		}
-		for _, table := range []string{"photos", "sightings"} {
+		if err := mergeMembers(tx, from, into); err != nil {
+			return err
+		}
+		for _, table := range []string{"consents", "records", "applications", "photos", "sightings"} {
 			if _, err := tx.Exec("UPDATE "+table+" SET person = ? WHERE person = ?", into, from); err != nil {
 				return err
 			}
@@ -141,12 +144,7 @@ func (s *Store) Merge(from, into string) error {
 // Erase removes a person, and all that was made from their face, from the files themselves.
 func (s *Store) Erase(id string) error {
 	return s.erase(func(tx *sqlx.Tx) error {
-		// Their face is also in what others refuse, and in the nameless parts of their visits.
-		if _, err := tx.Exec(`DELETE FROM refusals WHERE sighting IN (SELECT id FROM sightings WHERE person = ?1)
-			OR ?2 || sighting IN (SELECT digest FROM photos WHERE person = ?1)`, id, SightingDigest("")); err != nil {
-			return err
-		}
-		if _, err := tx.Exec("DELETE FROM sightings WHERE person IS NULL AND review = '' AND visit IN (SELECT visit FROM sightings WHERE person = ?)", id); err != nil {
+		if err := eraseFace(tx, id); err != nil {
 			return err
 		}
 		return changedOne(tx.Exec("DELETE FROM people WHERE id = ?", id))

@@ -10,7 +10,7 @@
  *   name: string | null, confidence: number, flaw?: string, review?: string, has_crop: boolean,
  *   evidence: {samples: number, best: Match | null, runner_up: Match | null}}} Sighting
  * @typedef {{camera: string, track: number, from: string, status: string, person: string | null, name: string | null}} Presence
- * @typedef {{pack: string, keep_days: number, keep_stranger_days: number, max_upload_bytes: number}} Status
+ * @typedef {{kiosk: boolean, pack: string, keep_days: number, keep_stranger_days: number, max_upload_bytes: number}} Status
  * @typedef {{person: string} | {name: string}} Subject
  */
 

@@ -1,11 +1,13 @@
 /** Shows the page that the address names. */
 import { activity } from "./activity.js";
 import { status } from "./api.js";
+import { attendance } from "./attendance.js";
 import { el, empty, fill, messageOf, sentence } from "./dom.js";
 import { connect, feed } from "./feed.js";
 import { live } from "./live.js";
 import { people } from "./people.js";
 import { person } from "./person.js";
+import { kiosk } from "./tablets.js";
 
 let leaving = new AbortController();
 
@@ -26,6 +28,8 @@ async function route() {
   try {
     if (section === "people") await (id ? person(page, id) : people(page));
     else if (section === "activity") await activity(page, new URLSearchParams(query), signal);
+    else if (section === "attendance") await attendance(page, signal);
+    else if (section === "kiosk") await kiosk(page);
     else live(page, signal);
   } catch (error) {
     fill(page, empty("This page cannot be shown", sentence(messageOf(error)), el("a", { href: "#/" }, "Go to Live")));
@@ -41,7 +45,10 @@ const banner = (id, shown) => document.getElementById(id)?.toggleAttribute("hidd
 feed.addEventListener("lost", () => banner("lost", true));
 feed.addEventListener("open", async () => {
   banner("lost", false);
-  banner("classic", (await status()).pack === "classic");
+  const server = await status();
+  banner("classic", server.pack === "classic");
+  for (const link of document.querySelectorAll("[data-kiosk]"))
+    link.toggleAttribute("hidden", link.getAttribute("data-kiosk") !== String(server.kiosk));
 });
 addEventListener("hashchange", route);
 connect();

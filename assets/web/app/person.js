@@ -1,8 +1,9 @@
 /** One person's page. */
-import { api, path } from "./api.js";
+import { api, path, status } from "./api.js";
 import { askName, askWho, confirmLoss } from "./dialogs.js";
 import { button, el, empty, fill, toast } from "./dom.js";
 import { count } from "./format.js";
+import { memberCard } from "./member.js";
 import { addPhotos, chooseFiles, takePhoto } from "./upload.js";
 
 /**
@@ -14,6 +15,8 @@ export async function person(page, id) {
   /** @type {import("./api.js").Person & {photo_ids: string[]}} */
   const p = await api("GET", route);
   const refresh = () => person(page, id);
+
+  const member = (await status()).kiosk && (await memberCard(id, refresh));
 
   const rename = async () => {
     const name = await askName("Rename", "Save", p.name);
@@ -28,7 +31,7 @@ export async function person(page, id) {
     location.hash = `#/people/${into.person}`;
   };
   const erase = async () => {
-    if (!(await confirmLoss(`Erase ${p.name}?`, "Their photos, models and sightings are removed for good.", "Erase"))) return;
+    if (!(await confirmLoss(`Erase ${p.name}?`, "Their photos, models, sightings and attendance are removed for good.", "Erase"))) return;
     await api("DELETE", route);
     toast(`${p.name} is erased.`);
     location.hash = "#/people";
@@ -40,11 +43,12 @@ export async function person(page, id) {
     "div",
     "grow",
     el("h1", {}, p.name),
-    el("a", { className: "quiet", href: path`#/activity?person=${id}` }, "See their sightings"),
+    !member && el("a", { className: "quiet", href: path`#/activity?person=${id}` }, "See their sightings"),
   );
   fill(
     page,
     el("div", "row", title, el("div", "row", button("Rename", rename), button("Merge", merge), button("Erase", erase, "danger"))),
+    member,
     el(
       "div",
       "row",

@@ -8,10 +8,10 @@ const reasons = {
   NotReadableError: "the camera is in use by another program",
 };
 
-export async function openWebcam() {
+export async function openWebcam(width = 1280, height = 720) {
   if (!navigator.mediaDevices) throw new Error("a browser shares its camera only over HTTPS; start facelive with --tls");
   const stream = await navigator.mediaDevices
-    .getUserMedia({ video: { width: 1280, height: 720, facingMode: "user" } })
+    .getUserMedia({ video: { width, height, facingMode: "user" } })
     .catch((error) => {
       throw new Error(reasons[error.name] ?? error.message);
     });

@@ -114,3 +114,76 @@ CREATE TABLE refusals (
 );
 
 CREATE TABLE paused_cameras (name TEXT PRIMARY KEY);
+
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO settings VALUES ('zone', ''), ('consent',
+  'I agree that a picture of my face is kept and used to check me in and out. I can withdraw this at any time, and use my id and PIN instead.');
+
+-- What a kiosk knows of a person. Somebody with no row has no id, PIN or group.
+CREATE TABLE members (
+  person    TEXT PRIMARY KEY REFERENCES people ON DELETE CASCADE,
+  badge     TEXT NOT NULL DEFAULT '', -- the id that they type
+  badge_key TEXT UNIQUE, -- with its letter case folded, and null if there is none
+  pin       TEXT NOT NULL DEFAULT '', -- bcrypt
+  team      TEXT NOT NULL DEFAULT '',
+  active    INTEGER NOT NULL DEFAULT 1
+);
+
+CREATE TABLE consents (
+  person    TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+  given     INTEGER NOT NULL,
+  text      TEXT NOT NULL,
+  source    TEXT NOT NULL, -- self, roster or administrator
+  withdrawn INTEGER
+);
+CREATE INDEX consents_by_person ON consents (person);
+
+-- However a face gets in, a consent stands beside it.
+CREATE TRIGGER face_came AFTER UPDATE OF edition ON people
+WHEN EXISTS (SELECT 1 FROM photos WHERE person = NEW.id) AND NOT EXISTS (SELECT 1 FROM consents WHERE person = NEW.id AND withdrawn IS NULL)
+BEGIN
+  INSERT INTO consents SELECT NEW.id, CAST(1000 * unixepoch('subsec') AS INTEGER), value, 'administrator', NULL FROM settings WHERE key = 'consent';
+END;
+
+CREATE TABLE records (
+  id     TEXT PRIMARY KEY,
+  person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+  time   INTEGER NOT NULL,
+  kind   TEXT NOT NULL, -- in, out, or void once it is struck out
+  via    TEXT NOT NULL  -- face, pin or administrator
+);
+CREATE INDEX records_by_time ON records (time);
+CREATE INDEX records_by_person ON records (person, time);
+
+CREATE TABLE corrections (
+  record   TEXT NOT NULL REFERENCES records ON DELETE CASCADE,
+  made     INTEGER NOT NULL,
+  reason   TEXT NOT NULL,
+  old_time INTEGER NOT NULL,
+  old_kind TEXT NOT NULL, -- void for a record that was added by hand
+  new_time INTEGER NOT NULL,
+  new_kind TEXT NOT NULL
+);
+CREATE INDEX corrections_by_record ON corrections (record);
+
+CREATE TABLE pin_attempts (badge_key TEXT NOT NULL, screen TEXT NOT NULL, time INTEGER NOT NULL);
+
+-- Self-enrolments that wait for approval. Their faces are not recognised.
+CREATE TABLE applications (
+  id      TEXT PRIMARY KEY,
+  person  TEXT REFERENCES people ON DELETE CASCADE, -- if they have an id and a PIN already
+  name    TEXT NOT NULL,
+  badge   TEXT NOT NULL,
+  pin     TEXT NOT NULL,
+  created INTEGER NOT NULL,
+  consent TEXT NOT NULL,
+  photos  BLOB NOT NULL -- JSON
+);
+
+CREATE TABLE tablets (
+  id      TEXT PRIMARY KEY,
+  name    TEXT NOT NULL,
+  secret  TEXT NOT NULL UNIQUE, -- SHA-256 of its pairing code, and then of its token
+  created INTEGER NOT NULL,
+  paired  INTEGER NOT NULL DEFAULT 0
+);

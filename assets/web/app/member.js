@@ -1,0 +1,56 @@
+/** The part of a person's page that a kiosk adds. */
+import { api, path } from "./api.js";
+import { ask, confirmLoss } from "./dialogs.js";
+import { button, el } from "./dom.js";
+
+/**
+ * @typedef {{given: string, text: string, source: string, withdrawn: string | null}} Consent
+ * @typedef {{name: string, id: string, group: string, active: boolean, has_pin: boolean, consents: Consent[]}} Member
+ */
+
+/** @type {Record<string, string>} */
+const sources = { self: "given at the kiosk", roster: "recorded from a roster", administrator: "recorded by the administrator" };
+
+/**
+ * @param {string} person
+ * @param {() => Promise<void>} refresh
+ */
+export async function memberCard(person, refresh) {
+  const route = path`members/${person}`;
+  /** @type {Member} */
+  const m = await api("GET", route);
+  const edit = async () => {
+    const [id, group] = [m.id, m.group].map((value) => el("input", { value, maxLength: 200 }));
+    const pin = el("input", { name: "pin", pattern: "[0-9]{4,12}", inputMode: "numeric", autocomplete: "off" });
+    const fields = [el("label", {}, "Id", id), el("label", {}, "Group", group), el("label", {}, "New PIN, 4 to 12 digits", pin)];
+    if (await ask("Id and PIN", fields, "Save"))
+      await api("PATCH", route, { id: id.value, group: group.value, pin: pin.value || undefined }).then(refresh);
+  };
+  const withdraw = async () => {
+    if (await confirmLoss("Withdraw their consent?", "Their face is erased. Their PIN and attendance stay.", "Withdraw"))
+      await api("DELETE", `${route}/consent`).then(refresh);
+  };
+  const toggle = async () => {
+    const loss = "Their face is erased and their PIN stops working. Their attendance stays.";
+    if (!m.active || (await confirmLoss(`Deactivate ${m.name}?`, loss, "Deactivate")))
+      await api("PATCH", route, { active: !m.active }).then(refresh);
+  };
+  const facts = [m.id ? `Id ${m.id}` : "No id", m.has_pin ? "has a PIN" : "no PIN", m.group].filter(Boolean).join(" · ");
+  const actions = el(
+    "div",
+    "row",
+    el("strong", "grow", facts),
+    !m.active && el("span", "badge bad", "deactivated"),
+    button("Id and PIN", edit, "small"),
+    m.consents.some((c) => !c.withdrawn) && button("Withdraw consent", withdraw, "small danger"),
+    button(m.active ? "Deactivate" : "Activate", toggle, m.active ? "small danger" : "small"),
+  );
+  return el("div", "card stack padded", actions, ...m.consents.map(consent));
+}
+
+/** @param {Consent} c */
+function consent(c) {
+  const date = (/** @type {string} */ time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const ended = c.withdrawn ? `, and withdrawn ${date(c.withdrawn)}` : "";
+  return el("p", "quiet", `Consent ${sources[c.source]} ${date(c.given)}${ended}: “${c.text}”`);
+}

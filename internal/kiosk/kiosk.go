@@ -1,0 +1,203 @@
+// Package kiosk is a check-in desk: it attends to the nearest face, keeps the
+// records, and tells a screen what to show.
+package kiosk
+
+import (
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"facelive/capture"
+	"facelive/internal/attendance"
+	"facelive/internal/gallery"
+	"facelive/internal/pipeline"
+	"facelive/internal/store"
+)
+
+// Options are a kiosk's settings.
+type Options struct {
+	// Turn asks for a head turn before a face counts.
+	Turn      bool
+	SelfEnrol bool
+	// Cooldown is the time after a record in which coming back makes no other.
+	Cooldown time.Duration
+	Words    map[string]string
+	// Camera is the server's own, which all screens then show, or empty.
+	Camera string
+	Log    *slog.Logger
+}
+
+// Kiosk has a desk for each camera. It is safe for concurrent use.
+type Kiosk struct {
+	Options
+	library *gallery.Library
+	book    attendance.Book
+	now     func() time.Time
+
+	mutex sync.Mutex
+	desks map[string]*desk
+	// lingering holds when each person was last seen, for those who have not gone since their record.
+	lingering map[string]time.Time
+}
+
+// New returns a kiosk.
+func New(library *gallery.Library, book attendance.Book, options Options) *Kiosk {
+	return &Kiosk{Options: options, library: library, book: book, now: time.Now, desks: map[string]*desk{}, lingering: map[string]time.Time{}}
+}
+
+// Refusal is a key of the screen's words.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// Screen is what a desk's screen shows.
+type Screen struct {
+	// Say is a key of the words.
+	Say      string    `json:"say"`
+	Greeting *Greeting `json:"greeting"`
+}
+
+// Greeting is a record that is on disk, and can still be changed from the screen.
+type Greeting struct {
+	Record string     `json:"record"`
+	Name   string     `json:"name"`
+	Kind   store.Kind `json:"kind"`
+	Time   time.Time  `json:"time"`
+
+	person string
+	until  time.Time
+	made   bool // by this greeting, and not within the cool-down before it
+	track  int
+}
+
+// greetingTime is how long a greeting shows and can be changed.
+const greetingTime = 4 * time.Second
+
+func (k *Kiosk) desk(camera string) *desk {
+	if k.desks[camera] == nil {
+		k.desks[camera] = &desk{}
+	}
+	d := k.desks[camera]
+	if d.greeting != nil && k.now().After(d.greeting.until) {
+		d.greeting = nil
+	}
+	if d.capture != nil && k.now().After(d.capture.until) {
+		d.capture = nil
+	}
+	return d
+}
+
+// Screen returns what to show for a camera.
+func (k *Kiosk) Screen(camera string) Screen {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	d := k.desk(camera)
+	s := Screen{Say: d.say}
+	if k.now().Sub(d.looked) > 3*time.Second {
+		s.Say = "no_camera"
+	}
+	if d.greeting != nil {
+		s.Greeting = new(*d.greeting)
+	}
+	return s
+}
+
+// Look takes each analysed frame of a camera, with its faces.
+func (k *Kiosk) Look(camera string, f *capture.Frame, faces []pipeline.Face) {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	now, d := k.now(), k.desk(camera)
+	for _, f := range faces {
+		if seen, is := k.lingering[f.Verdict.Person]; is && now.Sub(seen) < k.absence() {
+			k.lingering[f.Verdict.Person] = now
+		}
+	}
+	d.looked = now
+	person := d.attend(f, faces, k.Turn)
+	if person == "" {
+		return
+	}
+	switch err := k.greet(d, person, "face"); {
+	case errors.Is(err, store.ErrNotFound):
+		d.visitor.refused = true
+	case err != nil:
+		k.Log.Error("a check-in could not be stored", "reason", err)
+		d.visitor.failed = true
+	default:
+		d.visitor.served, d.greeting.track = true, d.visitor.track
+	}
+}
+
+// absence is how long somebody must be out of view to have gone.
+func (k *Kiosk) absence() time.Duration { return min(max(k.Cooldown, 3*time.Second), 30*time.Second) }
+
+// greet makes a record, unless the person has one from a moment ago, and then shows it.
+func (k *Kiosk) greet(d *desk, person, via string) error {
+	member, err := k.library.Store.Member(person)
+	if err == nil && !member.Active {
+		err = store.ErrNotFound
+	}
+	if err != nil {
+		return err
+	}
+	now := k.now()
+	r, err := k.library.Store.LastRecord(person, now)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	stayed := via == "face" && now.Sub(k.lingering[person]) < k.absence()
+	made := err != nil || now.Sub(r.Time.Time) >= k.Cooldown && !stayed
+	if made {
+		r = store.Record{Person: person, Kind: attendance.Likely(r, now, k.book.Zone), Time: store.Moment{Time: now}, Via: via}
+		if r.ID, err = k.library.Store.AddRecord(r, ""); err != nil {
+			return err
+		}
+	}
+	k.lingering[person] = now
+	d.greeting = &Greeting{Record: r.ID, Name: member.Name, Kind: r.Kind, Time: r.Time.In(k.book.Zone), person: person, until: now.Add(greetingTime), made: made}
+	if made {
+		k.Log.Info("checked "+string(r.Kind), "person", person, "via", via)
+	}
+	return nil
+}
+
+// Choose changes the record that is being greeted. Void means "not me".
+func (k *Kiosk) Choose(camera, record string, kind store.Kind) error {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	d, now := k.desk(camera), k.now()
+	g := d.greeting
+	if g == nil || g.Record != record {
+		return Refusal("start_again")
+	}
+	var err error
+	switch {
+	case kind == g.Kind: // they agree, and the next person need not wait
+		g.until = now.Add(time.Second / 2)
+		return nil
+	case kind == store.Void:
+		if g.made {
+			err = k.library.Store.Correct(record, kind, nil, `"not me" at the kiosk`)
+			delete(k.lingering, g.person)
+		}
+		if err == nil {
+			d.greeting, d.visitor.refused = nil, d.visitor.track == g.track
+		}
+		return err
+	case g.made:
+		err = k.library.Store.Correct(record, kind, nil, "changed at the kiosk")
+	default: // the earlier record was right when it was made
+		r := store.Record{Person: g.person, Kind: kind, Time: store.Moment{Time: now}, Via: "face"}
+		if g.track == 0 {
+			r.Via = "pin"
+		}
+		if r.ID, err = k.library.Store.AddRecord(r, ""); err == nil {
+			g.Record, g.Time, g.made = r.ID, now.In(k.book.Zone), true
+		}
+	}
+	if err == nil {
+		g.Kind, g.until = kind, now.Add(greetingTime/2)
+	}
+	return err
+}

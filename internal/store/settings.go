@@ -1,0 +1,18 @@
+package store
+
+// The keys of settings that live with the data.
+const (
+	ConsentText = "consent"
+	Zone        = "zone" // the kiosk's time zone, or empty for this machine's
+)
+
+// Setting returns a setting.
+func (s *Store) Setting(key string) (value string, err error) {
+	err = s.db.Get(&value, "SELECT value FROM settings WHERE key = ?", key)
+	return value, err
+}
+
+// SetSetting changes a setting.
+func (s *Store) SetSetting(key, value string) error {
+	return changedOne(s.db.Exec("UPDATE settings SET value = ? WHERE key = ?", value, key))
+}
