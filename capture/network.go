@@ -81,8 +81,23 @@ func (b *backlog) drop(now, stamp time.Duration, key bool) bool {
 	return b.skipping && !key
 }
 
-// Dropping reports whether only keyframes are decoded, because decoding has fallen behind the camera.
-func (v *Video) Dropping() bool { return v.backlog.skipping }
+// Gate has a camera's packets decoded only if wanted says so. Having refused one,
+// wanted must go on refusing until a keyframe.
+func (v *Video) Gate(wanted func(key bool) bool) { v.gate = wanted }
+
+// passesOver reports whether the packet just read should not be decoded.
+func (v *Video) passesOver() bool {
+	late := v.late()
+	if v.gate != nil && !v.gate(v.in.packet.flags&C.AV_PKT_FLAG_KEY != 0) {
+		v.shut = true
+		return true
+	}
+	if v.shut { // what the decoder still holds back is stale
+		C.avcodec_flush_buffers(v.decoder.context)
+		v.shut, v.gaps = false, -gapWeight
+	}
+	return late
+}
 
 // late reports whether the packet just read from a camera should be dropped.
 func (v *Video) late() bool {

@@ -19,6 +19,8 @@ type Video struct {
 	decoder  *decoder
 	clock    clock
 	backlog  backlog
+	gate     func(key bool) bool
+	shut     bool          // the gate refused the last packet
 	gap      time.Duration // that thinning may leave
 	gaps     int           // rises with each longer one, and falls with each frame
 	sparse   bool          // thinning has been given up
@@ -122,7 +124,7 @@ func (v *Video) feed() error {
 		C.avcodec_send_packet(v.decoder.context, nil)
 	case err != nil && v.live:
 		return err
-	case err == nil && v.late():
+	case err == nil && v.passesOver():
 	case err != nil, C.avcodec_send_packet(v.decoder.context, v.in.packet) < 0:
 		v.fail()
 	case v.in.packet.flags&C.AV_PKT_FLAG_CORRUPT != 0:
@@ -130,6 +132,9 @@ func (v *Video) feed() error {
 	}
 	return nil
 }
+
+// gapWeight is the number of frames in which a long gap is forgotten.
+const gapWeight = 20
 
 // tick returns the time of the picture just decoded.
 func (v *Video) tick() time.Duration {
@@ -141,10 +146,10 @@ func (v *Video) tick() time.Duration {
 	at := v.clock.tick(toDuration(stamp, v.stream.time_base), true, v.interval)
 	// One long gap may be a camera's hiccup.
 	if v.gap > 0 && at-before > v.gap && !v.backlog.skipping {
-		v.gaps += 20
+		v.gaps += gapWeight
 	}
 	v.gaps = max(v.gaps-1, 0)
-	v.sparse = v.sparse || v.gaps > 40
+	v.sparse = v.sparse || v.gaps > 2*gapWeight
 	return at
 }
 

@@ -24,6 +24,9 @@ const (
 // searches for new ones only where the picture has changed.
 // It is not safe for concurrent use.
 type Scanner struct {
+	// Frugal makes thorough searches rarer. Glances still find most new faces.
+	Frugal bool
+
 	detector Detector
 	limits   Limits
 
@@ -68,7 +71,7 @@ func (s *Scanner) Find(f *capture.Frame, expected []face.Box, placed ...face.Det
 	}
 	changed := s.grid.changed(f)
 	if f.Time >= s.nextSweep {
-		s.nextSweep = f.Time + sweepEvery
+		s.nextSweep = f.Time + s.stretched(sweepEvery)
 		err := s.search(wanted(s.grid.all()))
 		return s.faces, err
 	}
@@ -82,8 +85,15 @@ func (s *Scanner) Find(f *capture.Frame, expected []face.Box, placed ...face.Det
 // search looks over cells, and puts off the next search by what that cost.
 func (s *Scanner) search(cells []int) error {
 	tiles, err := s.searchAtEveryScale(cells)
-	s.nextSearch = s.frame.Time + min(max(time.Duration(tiles)*perTile, soonest), latest)
+	s.nextSearch = s.frame.Time + s.stretched(min(max(time.Duration(tiles)*perTile, soonest), latest))
 	return err
+}
+
+func (s *Scanner) stretched(wait time.Duration) time.Duration {
+	if s.Frugal {
+		return 4 * wait
+	}
+	return wait
 }
 
 // searchAtEveryScale returns how many tiles it took. Cells under a face keep their

@@ -131,6 +131,9 @@ func (p *Pack) Describe(f *capture.Frame, landmarks face.Landmarks, mirrored boo
 	return v, err
 }
 
+// Busy returns the share of the cores that run a network at this moment.
+func (p *Pack) Busy() float64 { return float64(len(p.turns)) / float64(cap(p.turns)) }
+
 // Warm compiles the describer in the background, so that the first face does not wait for it.
 func (p *Pack) Warm() {
 	p.warming.Go(func() {

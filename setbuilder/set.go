@@ -27,6 +27,9 @@ const (
 // Set is one track's samples. The zero value is an empty set.
 // It is not safe for concurrent use.
 type Set struct {
+	// Frugal makes it want only its first few samples, much better views, and rare checks.
+	Frugal bool
+
 	samples []face.Sample
 	mean    face.Vector
 	latest  face.Sample
@@ -52,6 +55,8 @@ func (s *Set) Wants(at time.Duration, quality, size float64) bool {
 	}
 	waited := at - s.latest.Time
 	switch {
+	case s.Frugal && s.offered > eager:
+		return waited >= 3*check || waited >= spacing && quality > better*better*best
 	case waited >= min(max(check, (at-s.first)/3), 3*check):
 		return true
 	case quality < best/2:

@@ -52,7 +52,7 @@ func watchMany(b *testing.B, video string, n int) {
 		time.Sleep(*benchTime / time.Duration(4*n))
 	}
 	s.start(args...)
-	time.Sleep(15 * time.Second) // the networks compile, and the first searches pass
+	time.Sleep(20 * time.Second) // the networks compile, the first searches pass, and the load settles
 
 	var delays []int
 	var looks []float64

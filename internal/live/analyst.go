@@ -79,7 +79,6 @@ func (a *analyst) take(p stream.Picture) error {
 		return err
 	}
 	a.show(v, p.Captured)
-	a.looked(p.Captured)
 	if !hiding {
 		return nil
 	}
@@ -92,6 +91,8 @@ func (a *analyst) analyse(p stream.Picture, must bool) (view, error) {
 	defer a.working.Unlock()
 	a.latest = p
 	a.ended = slices.DeleteFunc(a.ended, func(e Event) bool { return p.Captured.Sub(e.To) > recall })
+	frugal, _ := a.camera.hub.governor.state()
+	a.pipeline.SetFrugal(frugal)
 	feed := a.pipeline.Feed
 	if must {
 		feed = a.pipeline.Look
@@ -110,6 +111,7 @@ func (a *analyst) show(v view, captured time.Time) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	a.view = v
+	a.load.add(captured, time.Now())
 	if len(v.faces) == 0 || captured.Sub(a.sized) < time.Second {
 		return
 	}

@@ -44,6 +44,7 @@ type Camera struct {
 
 	inbox    chan capture.Packet // from a sender
 	needsKey atomic.Bool
+	resting  atomic.Bool // it waits for its turn
 
 	mutex  sync.Mutex
 	state  State
@@ -190,6 +191,9 @@ func (c *Camera) session() (frames int, err error) {
 		case err := <-failed:
 			return frames, err
 		case <-c.stall():
+			if c.resting.Load() {
+				continue
+			}
 			c.enter(Offline, "no picture comes from the camera")
 			c.analyst.flush()
 		case p := <-toAnalyse:

@@ -33,11 +33,12 @@ type Options struct {
 type Hub struct {
 	bus
 	presence
-	library *gallery.Library
-	options Options
-	ctx     context.Context
-	stop    context.CancelFunc
-	running sync.WaitGroup
+	governor governor
+	library  *gallery.Library
+	options  Options
+	ctx      context.Context
+	stop     context.CancelFunc
+	running  sync.WaitGroup
 
 	mutex   sync.Mutex
 	cameras []*Camera
@@ -61,6 +62,7 @@ func NewHub(library *gallery.Library, options Options) *Hub {
 	h := &Hub{bus: bus{log: options.Log, subscribers: map[chan Event]bool{}}, library: library, options: options}
 	h.announce = h.publish
 	h.ctx, h.stop = context.WithCancel(context.Background())
+	h.running.Go(h.govern)
 	h.running.Go(func() {
 		for ticks := time.Tick(250 * time.Millisecond); ; {
 			select {

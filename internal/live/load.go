@@ -2,57 +2,22 @@ package live
 
 import "time"
 
-// load measures how well analysis keeps up with a camera. When it cannot, newer
-// frames take the place of waiting ones, so every camera is looked at less often.
+// load measures how well analysis keeps up with a camera.
 type load struct {
-	since       time.Time
-	due, looked int
-	waited      time.Duration
+	delay time.Duration // from a frame's coming to the end of its analysis, smoothed
 
-	// These are of the last full period.
-	rate       float64 // looks a second
-	delay      time.Duration
-	overloaded bool
+	since  time.Time
+	looked int
+	rate   float64 // looks a second, over the last full period
 }
 
-const loadPeriod = 5 * time.Second
-
-// look records a frame that was analysed so long after it came. It reports whether
-// that began or ended an overload.
-func (l *load) look(now time.Time, delay time.Duration) (changed bool) {
+func (l *load) add(captured, now time.Time) {
+	const period = 5 * time.Second
 	if l.since.IsZero() {
-		*l = load{since: now}
-		return false
+		l.since = captured
 	}
-	l.looked++
-	l.waited += delay
-	period := now.Sub(l.since)
-	if period < loadPeriod {
-		return false
-	}
-	// The two shares differ, so that a camera near the limit fills no log.
-	share := float64(l.looked) / float64(max(l.due, 1))
-	overloaded := share < 0.6 || l.overloaded && share < 0.85
-	changed = overloaded != l.overloaded
-	*l = load{since: now, rate: float64(l.looked) / period.Seconds(), delay: l.waited / time.Duration(l.looked), overloaded: overloaded}
-	return changed
-}
-
-// due records that some frames should be analysed.
-func (a *analyst) due(frames int) {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	a.load.due += frames
-}
-
-func (a *analyst) looked(captured time.Time) {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	switch changed := a.load.look(time.Now(), time.Since(captured)); {
-	case changed && a.load.overloaded:
-		a.camera.log.Warn("overloaded: looking at fewer frames, so brief visits may be missed; use fewer or smaller streams, or raise min_face",
-			"looks_per_second", int(a.load.rate+0.5))
-	case changed:
-		a.camera.log.Info("keeping up again")
+	l.delay += (now.Sub(captured) - l.delay) / 4
+	if l.looked++; now.Sub(l.since) >= period {
+		l.rate, l.looked, l.since = float64(l.looked)/now.Sub(l.since).Seconds(), 0, now
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math/rand/v2"
 	"time"
 
 	"facelive/capture"
@@ -30,6 +31,7 @@ type reader struct {
 	camera             *Camera
 	toAnalyse, toPaint chan stream.Picture
 	pace               pipeline.Pace
+	turns              turns
 	began              time.Time     // of the first frame
 	origin             time.Duration // its time, on the camera's own time line
 	elapsed            time.Duration // from then to the latest frame
@@ -38,7 +40,7 @@ type reader struct {
 
 // read always returns an error, which is io.EOF at the end of the source.
 func (c *Camera) read(ctx context.Context, toAnalyse, toPaint chan stream.Picture) error {
-	r := &reader{camera: c, toAnalyse: toAnalyse, toPaint: toPaint, interval: time.Second / 25}
+	r := &reader{camera: c, toAnalyse: toAnalyse, toPaint: toPaint, interval: time.Second / 25, turns: turns{stagger: rand.Float64()}}
 	for offset := time.Duration(0); ; offset = r.elapsed + r.interval {
 		source, err := c.open(ctx)
 		if err != nil {
@@ -53,6 +55,10 @@ func (c *Camera) read(ctx context.Context, toAnalyse, toPaint chan stream.Pictur
 }
 
 func (r *reader) play(ctx context.Context, source capture.Source, offset time.Duration) error {
+	video, gated := source.(*capture.Video)
+	if gated = gated && r.camera.settings.Kind() == config.Network; gated {
+		video.Gate(r.awake)
+	}
 	for ctx.Err() == nil {
 		at, err := source.Next()
 		if err != nil {
@@ -70,17 +76,12 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 		} else {
 			at = r.checked(at)
 		}
-		// Frames that a network camera's backlog has dropped were due too.
-		missed := 1
-		if r.camera.settings.Kind() == config.Network && source.(*capture.Video).Dropping() {
-			missed = max(int((at-r.elapsed)/pipeline.Beat), 1)
-		}
 		r.interval += (min(at-r.elapsed, time.Second) - r.interval) / 16
 		r.elapsed = at
 		captured, due, watched := time.Now(), r.pace.Take(r.origin+at), r.camera.Broadcast.Viewers() > 0
 		thin(source, !watched)
-		if due {
-			r.camera.analyst.due(missed)
+		if !gated && !r.awake(true) {
+			continue
 		}
 		if !due && !watched {
 			continue
@@ -99,6 +100,17 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 		}
 	}
 	return ctx.Err()
+}
+
+// awake reports whether it is this camera's turn. One that is watched does not rest.
+func (r *reader) awake(key bool) bool {
+	frugal, share := r.camera.hub.governor.state()
+	if r.pace.Frugal = frugal; r.camera.Broadcast.Viewers() > 0 {
+		share = 0
+	}
+	awake := r.turns.awake(time.Now(), key, share)
+	r.camera.resting.Store(!awake)
+	return awake
 }
 
 // thin spares the decoder the frames that only a viewer would see.

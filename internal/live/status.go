@@ -53,7 +53,8 @@ func (c *Camera) Status() Status {
 	if s.State == Online && a.view.interval > 0 {
 		s.FPS = int(math.Round(1 / a.view.interval.Seconds()))
 	}
-	s.Looks, s.Delay, s.Overloaded = math.Round(10*a.load.rate)/10, int(a.load.delay.Milliseconds()), a.load.overloaded
+	s.Looks, s.Delay = math.Round(10*a.load.rate)/10, int(a.load.delay.Milliseconds())
+	s.Overloaded, _ = c.hub.governor.state()
 	if len(a.sizes) > 0 {
 		s.FaceSize = int(slices.Sorted(slices.Values(a.sizes))[len(a.sizes)/2])
 	}

@@ -13,7 +13,7 @@ import (
 type order struct {
 	sample face.Sample
 	crop   Crop
-	due time.Duration
+	due    time.Duration
 	done   chan error
 }
 

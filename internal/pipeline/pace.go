@@ -12,13 +12,21 @@ const (
 
 // Pace picks about ten frames a second from a stream of any rate: the first on or
 // after each beat. The zero value is ready to use.
-type Pace struct{ next time.Duration }
+type Pace struct {
+	// Frugal halves that.
+	Frugal bool
+	next   time.Duration
+}
 
 // Take reports whether the frame at this time is one of them.
 func (p *Pace) Take(at time.Duration) bool {
 	if at < p.next-early {
 		return false
 	}
-	p.next = (at + early).Truncate(Beat) + Beat
+	beat := Beat
+	if p.Frugal {
+		beat *= 2
+	}
+	p.next = (at + early).Truncate(beat) + beat
 	return true
 }

@@ -42,6 +42,7 @@ type Pipeline struct {
 	living   []*subject // oldest first
 	visits   visits
 	judgedBy *recognize.Gallery
+	frugal   bool
 	started  int
 	last     time.Duration // when it last looked
 }
@@ -59,6 +60,9 @@ var nobody = recognize.NewGallery(nil, nil, nil)
 
 // Nobody is the gallery for a pipeline that only gathers image sets.
 func Nobody() *recognize.Gallery { return nobody }
+
+// SetFrugal has it search and sample less, for a machine that cannot keep up.
+func (p *Pipeline) SetFrugal(frugal bool) { p.frugal, p.scanner.Frugal = frugal, frugal }
 
 // Feed takes the source's next frame. Frames that its [Pace] would pass over
 // may be left out.
@@ -142,6 +146,7 @@ func (p *Pipeline) observe(s *subject, w *witness, i int, alone bool) error {
 		return nil
 	}
 	s.look, s.detection, s.detected = w.faces[i], d, at
+	s.set.Frugal = p.frugal
 	if !s.wants(at, s.look.Quality, d.Box.W) {
 		return w.err
 	}
