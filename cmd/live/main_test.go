@@ -132,9 +132,7 @@ func TestDemo(t *testing.T) {
 	u, video := newUser(t), filepath.Join(t.TempDir(), "demo.mp4")
 	got := u.run(0, "demo", "--output", video)
 	assert.Regexp(t, `(?m)^  2 .*\(unknown\)$`, got.out)
-	if testkit.PackName() == models.Neural {
-		assert.Regexp(t, `(?m)^  1 .*Grace Hopper$`, got.out)
-	}
+	assert.Regexp(t, `(?m)^  1 .*Grace Hopper$`, got.out)
 	assert.InDelta(t, 6, play(t, video).Seconds(), 0.1)
 	assert.NoDirExists(t, u.data)
 }

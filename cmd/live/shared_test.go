@@ -52,6 +52,7 @@ func bySource(tracks []pipeline.Record) map[string][]pipeline.Record {
 }
 
 func TestSharedPhotos(t *testing.T) {
+	t.Parallel()
 	testkit.NeedNeural(t)
 	rows, got := newUser(t).sortOut("photos", "enroll", "Man")
 	for _, row := range rows {
@@ -61,6 +62,7 @@ func TestSharedPhotos(t *testing.T) {
 }
 
 func TestSharedFormats(t *testing.T) {
+	t.Parallel()
 	testkit.NeedNeural(t)
 	u := newUser(t)
 	u.run(0, "enroll", "Man", testkit.Shared(t, "photos/plain.jpg"))
@@ -94,6 +96,7 @@ func TestSharedFormats(t *testing.T) {
 }
 
 func TestSharedClips(t *testing.T) {
+	t.Parallel()
 	testkit.NeedNeural(t)
 	u, rows := newUser(t), testkit.Expected(t, "clips")
 	u.run(0, "enroll", "--dir", testkit.Shared(t, "gallery"))
@@ -115,6 +118,7 @@ func TestSharedClips(t *testing.T) {
 }
 
 func TestSharedWebcam(t *testing.T) {
+	t.Parallel()
 	testkit.NeedNeural(t)
 	u := newUser(t)
 	u.run(0, "enroll", "Man", testkit.Shared(t, "real/webcam-day.wmv"))
@@ -125,6 +129,7 @@ func TestSharedWebcam(t *testing.T) {
 }
 
 func TestSharedOnClassic(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.run(0, "enroll", "--pack", "classic", "Man", testkit.Shared(t, "photos/plain.jpg"))
 	assert.Contains(t, shown(u.tracks("--pack", "classic", testkit.Shared(t, "formats/plain.mp4"))), "Man")

@@ -177,7 +177,16 @@ func regress(trials []Trial) (map[string]float64, error) {
 	}
 	fitted := map[string]float64{}
 	for i, name := range names {
-		fitted[name] = math.Round(1000*weights.AtVec(i)) / 1000
+		fitted[name] = weights.AtVec(i)
+	}
+	// More people cannot make a match safer. If it seems so, that is because more of the
+	// trials' visitors are enrolled then, so every size takes the largest one's odds.
+	if w := fitted["log_people"]; w > 0 {
+		largest := slices.MaxFunc(trials, func(a, b Trial) int { return a.People - b.People }).People
+		fitted["log_people"], fitted["bias"] = 0, fitted["bias"]+w*math.Log(float64(largest))
+	}
+	for name, w := range fitted {
+		fitted[name] = math.Round(1000*w) / 1000
 	}
 	return fitted, nil
 }

@@ -215,6 +215,36 @@ func TestTheAnswerDependsOnlyOnWhatItShould(t *testing.T) {
 	})
 }
 
+func TestAStrangerWhoStaysTenMinutesStaysUnknown(t *testing.T) {
+	testkit.NeedNeural(t)
+	clip := testkit.Clip(stand(eileen, left, 0, 10*time.Minute))
+	clip.Interval = 5 * second
+	tracks := watch(t, knowing(t, "Grace"), clip)
+	require.Equal(t, []string{"unknown"}, verdicts(tracks))
+	assert.Empty(t, tracks[0].Labels)
+	assert.Greater(t, len(tracks[0].History), 100)
+}
+
+func TestATrackIsJoinedAgainAfterAPillar(t *testing.T) {
+	testkit.NeedNeural(t)
+	var tracks []pipeline.Track
+	p := newPipeline(t, knowing(t, "Grace"), func(e pipeline.Event) {
+		if e.Kind == pipeline.Ended {
+			tracks = append(tracks, e.Track)
+		}
+	})
+	require.NoError(t, testkit.Clip(testkit.Walk(grace, 60, 420, 0, 2*second)).Frames(func(f *capture.Frame) error {
+		for y := range f.Height {
+			clear(f.Pix[y*f.Width+170:][:140])
+		}
+		return p.Feed(f)
+	}))
+	p.Flush()
+	require.Equal(t, []string{"Grace"}, verdicts(tracks))
+	assert.Greater(t, tracks[0].End-tracks[0].Start, 3*second/2)
+	assert.Less(t, len(tracks[0].Path), 18, "it was lost for a while")
+}
+
 func TestPlayEndsItsTracksHoweverItStops(t *testing.T) {
 	l, path := knowing(t), testkit.Video(t, testkit.Clip(stand(grace, left, 0, 2*second)))
 	for _, want := range []error{nil, errors.New("the disk is full"), context.Canceled} {
