@@ -41,6 +41,9 @@ func (t *Track) Predict(at time.Duration) face.Box {
 // Displaced reports whether another face is in view in this one's place.
 func (t *Track) Displaced() bool { return t.usurper != nil && !t.usurper.Hidden }
 
+// DisplacedBy reports whether a track began in this one's place.
+func (t *Track) DisplacedBy(other *Track) bool { return t.usurper == other }
+
 func (t *Track) update(at time.Duration, box face.Box) {
 	dt, size, c := (at - t.Seen).Seconds(), box.Side(), box.Centre()
 	t.x = t.x.after(dt, size).seenAt(c.X, size)

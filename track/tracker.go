@@ -15,9 +15,9 @@ const (
 	patience = 2500 * time.Millisecond
 	// trust is how long a position says anything about who is there.
 	trust = 700 * time.Millisecond
-	// proof is how long another face must hold a track's place to end it. For a
+	// proof is for how many steps another face must hold a track's place to end it. For a
 	// moment, half of a face that goes behind something looks like another.
-	proof = 600 * time.Millisecond
+	proof = 6
 	// blink is the longest gap between two steps that still shows one motion.
 	blink = 350 * time.Millisecond
 )
@@ -75,7 +75,7 @@ func (tr *Tracker) Step(at time.Duration, boxes []face.Box, witness Witness) (ow
 		if t.Hidden = !slices.Contains(owners, t); t.Hidden {
 			t.misses++
 		}
-		over := t.Hidden && (at-t.Seen > patience || t.usurper != nil && t.usurper.Seen-t.Seen > proof)
+		over := t.Hidden && (at-t.Seen > patience || t.usurper != nil && t.usurper.Hits > proof)
 		if over {
 			ended = append(ended, t)
 		}

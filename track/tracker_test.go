@@ -121,7 +121,7 @@ func TestCutEndsTheTrack(t *testing.T) {
 	s := newScene(t)
 	s.trusting = false
 	ada, _ := s.step(tick, sight{"ada", 0})
-	for range proof / tick {
+	for range proof {
 		_, ended := s.step(tick, sight{"bob", 0})
 		require.Empty(t, ended)
 		require.True(t, ada[0].Displaced())

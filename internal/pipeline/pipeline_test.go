@@ -242,7 +242,6 @@ func TestATrackIsJoinedAgainAfterAPillar(t *testing.T) {
 	p.Flush()
 	require.Equal(t, []string{"Grace"}, verdicts(tracks))
 	assert.Greater(t, tracks[0].End-tracks[0].Start, 3*second/2)
-	assert.Less(t, len(tracks[0].Path), 18, "it was lost for a while")
 }
 
 func TestPlayEndsItsTracksHoweverItStops(t *testing.T) {

@@ -22,12 +22,16 @@ func (p *Pipeline) rejoin(s *subject) *subject {
 	latest := samples[len(samples)-1]
 	var old *subject
 	likeness := 2 * thresholds.Different / 3
+	halfFace := false
 	for _, t := range p.tracker.LostNear(s.motion) {
+		// A far poorer face in a track's very place is more often half of its own than a cut.
+		clearer := func(known face.Sample) bool { return 0.6*known.Quality > latest.Quality }
+		halfFace = halfFace || t.DisplacedBy(s.motion) && slices.ContainsFunc(p.subjects[t].set.Samples(), clearer)
 		if l := p.subjects[t].set.Likeness(latest.Vector); l > likeness {
 			old, likeness = p.subjects[t], l
 		}
 	}
-	s.onProbation = old != nil && s.motion.Seen-s.motion.Start < probation
+	s.onProbation = halfFace || old != nil && s.motion.Seen-s.motion.Start < probation
 	if old == nil || likeness < thresholds.Same {
 		return s
 	}
