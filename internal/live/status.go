@@ -45,9 +45,6 @@ func (c *Camera) Status() Status {
 	c.mutex.Lock()
 	s.State, s.Reason, s.Paused = c.state, c.reason, c.paused
 	c.mutex.Unlock()
-	if s.Paused && s.State == Online { // it closes in a moment
-		s.State = Paused
-	}
 
 	a := c.analyst
 	a.mutex.Lock()

@@ -23,7 +23,11 @@ func (s *server) watchable(w http.ResponseWriter, r *http.Request) (camera *live
 	if camera, err = s.Hub.Camera(r.PathValue("camera")); err != nil {
 		return nil, nil, err
 	}
-	if state := camera.Status().State; state != live.Online {
+	status := camera.Status()
+	if status.Paused { // it may take a moment to close
+		status.State = live.Paused
+	}
+	if state := status.State; state != live.Online {
 		w.Header().Set("Retry-After", "1")
 		return nil, nil, refuse(http.StatusConflict, "the camera is %s", state)
 	}
