@@ -35,7 +35,9 @@ func TestRosterToAttendance(t *testing.T) {
 	require.Len(t, u.people(), 2)
 
 	queue := testkit.Clip(testkit.Stand(assets.EileenCollins, 240, 0, time.Second), testkit.Stand(assets.GraceHopper, 240, time.Second, 5*time.Second))
-	u.run(0, "kiosk", "--listen", "127.0.0.1:0", "--timezone", "Asia/Tokyo", "--source", testkit.Video(t, queue))
+	r := u.start("kiosk", "--timezone", "Asia/Tokyo", "--loop", "--source", testkit.Video(t, queue))
+	require.Eventually(t, func() bool { return strings.Contains(r.err.String(), "checked in") }, patience, 20*time.Millisecond, r.err)
+	r.stop()
 	records := u.records()
 	require.Len(t, records, 1)
 	assert.Equal(t, []string{"Grace", "1", "in", "+09:00"}, []string{records[0].Name, records[0].Badge, string(records[0].Kind), records[0].Time.Format("-07:00")})

@@ -123,7 +123,7 @@ export async function attendance(page, signal) {
   const heading = el("div", "row", el("h2", "grow", "Record"), exports, add);
   fill(page, el("h1", {}, "Attendance"), rollCall, heading, el("div", "row", ...filters), record);
   await refresh();
-  const timer = setInterval(() => signal.aborted ? clearInterval(timer) : refresh().catch(() => {}), 3000); // the banner says when the server is gone
+  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh().catch(() => {})), 3000); // the banner says when the server is gone
 }
 
 /** @param {Shift[]} shifts */

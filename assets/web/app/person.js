@@ -31,7 +31,8 @@ export async function person(page, id) {
     location.hash = `#/people/${into.person}`;
   };
   const erase = async () => {
-    if (!(await confirmLoss(`Erase ${p.name}?`, "Their photos, models, sightings and attendance are removed for good.", "Erase"))) return;
+    if (!(await confirmLoss(`Erase ${p.name}?`, "Their photos, models, sightings and attendance are removed for good.", "Erase")))
+      return;
     await api("DELETE", route);
     toast(`${p.name} is erased.`);
     location.hash = "#/people";

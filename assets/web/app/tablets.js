@@ -12,7 +12,11 @@ import { when } from "./format.js";
 /** @param {HTMLElement} page */
 export async function kiosk(page) {
   /** @type {[Application[], Tablet[], {text: string}]} */
-  const [applications, tablets, consent] = await Promise.all([api("GET", "applications"), api("GET", "tablets"), api("GET", "consent")]);
+  const [applications, tablets, consent] = await Promise.all([
+    api("GET", "applications"),
+    api("GET", "tablets"),
+    api("GET", "consent"),
+  ]);
   const refresh = () => kiosk(page);
   const text = el("textarea", { rows: 4, value: consent.text, ariaLabel: "Consent text" });
   const save = () => api("PATCH", "consent", { text: text.value }).then(() => toast("Saved. Earlier consents keep their text."));
@@ -23,7 +27,12 @@ export async function kiosk(page) {
     applications.length
       ? el("ul", "stack", ...applications.map((a) => application(a, refresh)))
       : el("p", "quiet", "Nobody. People can apply at the screen if the kiosk is started with --self-enrol."),
-    el("div", "row", el("h2", "grow", "Tablets"), button("Pair a tablet", () => pair().then(refresh), "primary")),
+    el(
+      "div",
+      "row",
+      el("h2", "grow", "Tablets"),
+      button("Pair a tablet", () => pair().then(refresh), "primary"),
+    ),
     tablets.length ? el("ul", "stack", ...tablets.map((t) => tablet(t, refresh))) : el("p", "quiet", "None is paired."),
     el("h2", {}, "Consent text"),
     text,
@@ -57,7 +66,12 @@ function tablet(t, refresh) {
       await api("DELETE", path`tablets/${t.id}`).then(refresh);
   };
   const facts = el("p", "quiet", t.paired ? `Paired ${when(t.created)}` : "Not scanned yet");
-  return el("li", "card row padded", el("div", "grow", el("strong", {}, t.name), facts), button("Revoke", revoke, "small danger"));
+  return el(
+    "li",
+    "card row padded",
+    el("div", "grow", el("strong", {}, t.name), facts),
+    button("Revoke", revoke, "small danger"),
+  );
 }
 
 async function pair() {

@@ -10,11 +10,9 @@ const reasons = {
 
 export async function openWebcam(width = 1280, height = 720) {
   if (!navigator.mediaDevices) throw new Error("a browser shares its camera only over HTTPS; start facelive with --tls");
-  const stream = await navigator.mediaDevices
-    .getUserMedia({ video: { width, height, facingMode: "user" } })
-    .catch((error) => {
-      throw new Error(reasons[error.name] ?? error.message);
-    });
+  const stream = await navigator.mediaDevices.getUserMedia({ video: { width, height, facingMode: "user" } }).catch((error) => {
+    throw new Error(reasons[error.name] ?? error.message);
+  });
   const video = el("video", { srcObject: stream, muted: true, playsInline: true, autoplay: true });
   await video.play();
   return {

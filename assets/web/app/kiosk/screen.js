@@ -25,7 +25,7 @@ function greet({ record, name, kind, time }) {
   /** @param {string} chosen */
   const choose = (chosen) =>
     call("POST", "choice", { record, kind: chosen }).then(
-      () => chosen === "void" && occupy(usePIN),
+      () => (chosen === "void" ? occupy(usePIN) : undefined),
       (error) => occupy(() => Promise.reject(error)),
     );
   // The server's wall clock, whichever zone the tablet is set to.
