@@ -44,6 +44,9 @@ type Scanner struct {
 // NewScanner returns a scanner for one stream.
 func NewScanner(d Detector, limits Limits) *Scanner { return &Scanner{detector: d, limits: limits} }
 
+// Hurry has the next frame searched wherever it has changed, however lately that was done.
+func (s *Scanner) Hurry() { s.nextGlance, s.nextSearch = 0, 0 }
+
 // Find returns the faces in the stream's next frame. It starts with those that the
 // caller has placed already, and then looks for others where they are expected.
 func (s *Scanner) Find(f *capture.Frame, expected []face.Box, placed ...face.Detection) ([]face.Detection, error) {

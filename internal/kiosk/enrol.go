@@ -99,7 +99,7 @@ func (k *Kiosk) Capture(camera string) (taken int, err error) {
 	if len(s.crops) < Looks {
 		return len(s.crops), nil
 	}
-	d.capture, v.served, v.refused = nil, true, false
+	d.capture = nil
 	photos := make([]store.Photo, len(s.crops))
 	for i, crop := range s.crops {
 		photos[i] = store.Photo{Detection: crop.Detection, FoundBy: k.library.Pack.Name()}

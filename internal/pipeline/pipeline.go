@@ -69,14 +69,23 @@ func (p *Pipeline) SetFrugal(frugal bool) { p.frugal, p.scanner.Frugal = frugal,
 // Feed takes the source's next frame. Frames that its [Pace] would pass over
 // may be left out.
 func (p *Pipeline) Feed(f *capture.Frame) error {
-	if !p.pace.Take(f.Time) && !p.options.EveryFrame {
+	if p.options.EveryFrame {
+		return p.Look(f)
+	}
+	if !p.pace.Take(f.Time) {
 		return nil
 	}
-	return p.Look(f)
+	return p.look(f)
 }
 
-// Look is like [Pipeline.Feed], but never passes the frame over.
+// Look is like [Pipeline.Feed], for a frame in which faces will be hidden: it never
+// passes the frame over, nor leaves a new face for a later search.
 func (p *Pipeline) Look(f *capture.Frame) error {
+	p.scanner.Hurry()
+	return p.look(f)
+}
+
+func (p *Pipeline) look(f *capture.Frame) error {
 	placed, owners, expected := p.foresee(f)
 	found, err := p.scanner.Find(f, expected, placed...)
 	if err := cmp.Or(err, p.collect(f.Time)); err != nil {

@@ -244,6 +244,15 @@ func TestATrackIsJoinedAgainAfterAPillar(t *testing.T) {
 	assert.Greater(t, tracks[0].End-tracks[0].Start, 3*second/2)
 }
 
+func TestLookFindsAFaceInItsFirstFrame(t *testing.T) {
+	const appears = second / 25
+	p, clip := newPipeline(t, knowing(t), func(pipeline.Event) {}), testkit.Clip(stand(grace, left, appears, second))
+	clip.Interval, clip.Length = appears, 2*appears
+	require.NoError(t, clip.Frames(p.Look))
+	assert.Len(t, p.Faces(appears), 1)
+	p.Flush()
+}
+
 func TestPlayEndsItsTracksHoweverItStops(t *testing.T) {
 	l, path := knowing(t), testkit.Video(t, testkit.Clip(stand(grace, left, 0, 2*second)))
 	for _, want := range []error{nil, errors.New("the disk is full"), context.Canceled} {
