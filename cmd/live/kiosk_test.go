@@ -62,7 +62,7 @@ func TestAKioskDoesNotFallBackOnTheClassicPack(t *testing.T) {
 func TestSharedLiveness(t *testing.T) {
 	testkit.NeedNeural(t)
 	u := newUser(t)
-	u.run(0, "enroll", "Man", testkit.Shared(t, "kiosk/enrol.jpg"))
+	u.run(0, "enroll", "Visitor", testkit.Shared(t, "kiosk/enrol.jpg"))
 	play := func(clip string) {
 		u.run(0, "kiosk", "--listen", "127.0.0.1:0", "--liveness", "turn", "--source", testkit.Shared(t, "kiosk/"+clip))
 	}
