@@ -60,6 +60,7 @@ type Sample struct {
 	Vector  Vector
 	Quality float64 // above 0, at most 1; the sample's weight in its set
 	Size    float64 // the face's width in pixels
+	Grey    bool    // its frame had no colour, as from a night camera
 }
 
 // Mean returns the direction of the samples' weighted mean, and its length

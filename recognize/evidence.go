@@ -58,6 +58,7 @@ type Evidence struct {
 	method    Method
 	people    int
 	size      float64 // the faces' weighted mean width
+	grey      float64 // the weighted share of samples with no colour
 	weight    float64 // the sum of the samples' quality
 	dismissed bool
 }
@@ -75,7 +76,7 @@ func (e Evidence) By(method Method) Evidence {
 	return e
 }
 
-const runnerUp, smallness = "runner_up", "smallness"
+const runnerUp, smallness, greyness = "runner_up", "smallness", "greyness"
 
 // Features returns, by name, the quantities that a [Rule] weighs. There are none
 // without a best match, or if ADNT has a say and most of its votes go to others.
@@ -96,5 +97,6 @@ func (e Evidence) Features() map[string]float64 {
 		runnerUp:     rival,
 		"log_people": math.Log(float64(e.people)),
 		smallness:    24 / max(e.size, 16),
+		greyness:     e.grey,
 	}
 }

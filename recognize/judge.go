@@ -96,8 +96,11 @@ func (j *Judge) weigh(gallery *Gallery, samples []face.Sample) (Evidence, error)
 	for _, s := range samples {
 		e.weight += s.Quality
 		e.size += s.Quality * s.Size
+		if s.Grey {
+			e.grey += s.Quality
+		}
 	}
-	e.size /= e.weight
+	e.size, e.grey = e.size/e.weight, e.grey/e.weight
 	mean, agreement := face.Mean(samples)
 
 	const sameThing = 0.85 // what is dismissed stands still, and looks much the same each time

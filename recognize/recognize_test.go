@@ -197,3 +197,16 @@ func TestStoredModels(t *testing.T) {
 		assert.ErrorIs(t, s.UnmarshalBinary(shared[:n]), errDamaged)
 	}
 }
+
+func TestANightCameraNeedsMoreEvidence(t *testing.T) {
+	w := newWorld()
+	g, faces := w.enrol(t, 3)
+	set, rule := w.samples(faces[0], 8), testRule
+	rule.Bar += rule.margin(judge(t, rule, g, set).Evidence.Features()) - 1
+	require.Equal(t, Known, judge(t, rule, g, set).Status)
+	for i := range set {
+		set[i].Grey = true
+	}
+	assert.Equal(t, Undecided, judge(t, rule, g, set).Status)
+	assert.Equal(t, Known, judge(t, testRule, g, set).Status, "a clear match is still named")
+}

@@ -37,10 +37,11 @@ type Rule struct {
 }
 
 // margin returns how far the log-odds lie above the bar. That is higher for small
-// faces, since more strangers come near a given confidence among them.
+// faces, since more strangers come near a given confidence among them. So it is
+// for a night camera, whose noise makes faces alike, and on which nothing was calibrated.
 func (r Rule) margin(features map[string]float64) float64 {
 	small := min(max(2*features[smallness]-1, 0), 1) // from 0 at 48 pixels to 1 at 24
-	return r.LogOdds(features) - r.Bar - small
+	return r.LogOdds(features) - r.Bar - small - 1.5*features[greyness]
 }
 
 // LogOdds returns the log-odds that the best match is right, given its features.

@@ -161,7 +161,7 @@ func (p *Pipeline) observe(s *subject, w *witness, i int, alone bool) error {
 	if !s.wants(at, s.look.Quality, d.Box.W) {
 		return w.err
 	}
-	sample := face.Sample{Time: at, Quality: s.look.Quality, Size: d.Box.W}
+	sample := face.Sample{Time: at, Quality: s.look.Quality, Size: d.Box.W, Grey: colourless(w.frame)}
 	var crop Crop
 	var err error
 	if p.options.KeepCrops {
