@@ -47,7 +47,8 @@ func (g *governor) adjust(now time.Time, busy float64, delay time.Duration, came
 		const step, least = 0.02, 0.05
 		awake := (1 - g.resting) * (1 + step)
 		if g.busy > fullest && delay > longestDelay {
-			awake = (1 - g.resting) * (1 - step)
+			// The longer the queue, the faster it sheds, as when all cameras connect at once.
+			awake = (1 - g.resting) * (1 - min(3*step*delay.Seconds(), 0.2))
 		}
 		g.resting = 1 - min(max(awake, least), 1)
 		g.frugal = now.Sub(g.calm) < recovery
