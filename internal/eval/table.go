@@ -1,9 +1,11 @@
 package eval
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -11,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxListBytes is some hundred times the size of YouTube Faces' list.
@@ -21,7 +24,7 @@ type entry struct {
 	line  int
 	group string // the first number, if any
 	sets  []int
-	word  string // the last field after the sets, in lower case
+	word  string // the first field after the sets, in lower case
 }
 
 // readList reads a list with so many sets on each line.
@@ -48,6 +51,8 @@ func (d *Dataset) parseList(text string, sets int) (entries []entry, err error) 
 		e, unknown := d.parseLine(line)
 		switch {
 		case strings.HasPrefix(strings.TrimSpace(line), "#"):
+		case len(e.sets) == sets && len(entries) > 0 && (e.group == "") != (entries[0].group == ""):
+			return nil, fmt.Errorf("line %d: only one of this line and line %d starts with a number; number all lines or none", i+1, entries[0].line)
 		case len(e.sets) == sets:
 			e.line = i + 1
 			entries = append(entries, e)
@@ -69,15 +74,16 @@ func (d *Dataset) parseList(text string, sets int) (entries []entry, err error) 
 func (d *Dataset) parseLine(line string) (e entry, unknown string) {
 	for _, field := range fields(line) {
 		set, isSet := d.find(field)
-		number, err := strconv.ParseFloat(field, 64)
+		plain := strings.ToLower(norm.NFKC.String(field))
+		number, err := strconv.ParseFloat(plain, 64)
 		switch {
 		case isSet:
 			e.sets = append(e.sets, set)
 		case strings.ContainsAny(field, `/\`):
 			unknown = field
 		case len(e.sets) > 0:
-			e.word = strings.ToLower(field)
-		case e.group == "" && err == nil:
+			e.word = cmp.Or(e.word, plain)
+		case e.group == "" && err == nil && !math.IsNaN(number) && !math.IsInf(number, 0):
 			e.group = fmt.Sprint(number)
 		}
 	}

@@ -26,6 +26,8 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 		"spaces":      strings.ReplaceAll(list, ", ", "  "),
 		"upper case":  strings.ToUpper(list),
 		"title, gaps": "Pairs of 1/2/2024\n\n" + strings.ReplaceAll(list, "\n", "\n,,,,\n"),
+		"wide digits": strings.ReplaceAll(list, "1\n", "１\n"),
+		"a remark":    strings.NewReplacer("1\n", "1, checked\n", "0\n", "0, NaN\n").Replace(list),
 		"words":       strings.NewReplacer("1\n", "\"TRUE\"\n", "0\n", "no\n").Replace(list),
 	} {
 		pairs, err := d.ReadPairs(testkit.File(t, t.TempDir(), "list", []byte(text)))
@@ -36,7 +38,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 		list + "2, 2, a/0, d/1, 0":     `line 5: there is no set "d/1"`,
 		list + "2, 2, a/0, a/1, maybe": `line 5: it must end in 1`,
 		list + "2, 2, a/0, 1":          "line 5: it names 1 sets",
-		list + "a/0, a/1, 1":           "line 5: either every pair",
+		list + "a/0, a/1, 1":           "line 5: only one of this line and line 2",
 		"nothing":                      "such as a/0",
 	} {
 		_, err := d.ReadPairs(testkit.File(t, t.TempDir(), "list", []byte(text)))

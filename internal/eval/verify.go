@@ -38,9 +38,6 @@ func (d *Dataset) ReadPairs(path string) ([]Pair, error) {
 		if !clear {
 			return nil, fmt.Errorf("%s: line %d: it must end in 1 for the same person or 0 for two, not in %q", path, e.line, e.word)
 		}
-		if (e.group == "") != (entries[0].group == "") {
-			return nil, fmt.Errorf("%s: line %d: either every pair starts with its fold's number, or none", path, e.line)
-		}
 		pairs = append(pairs, Pair{d.Sets[e.sets[0]], d.Sets[e.sets[1]], same, folds.of(cmp.Or(e.group, fmt.Sprint(dealt[same]%10)))})
 		dealt[same]++
 	}
