@@ -59,7 +59,10 @@ func (a *app) kioskCommand() *cobra.Command {
 		if err != nil {
 			return wrongCall{err}
 		}
-		settings.Strictness, settings.Blur, settings.Keep = given.Strictness, overlay.BlurNone, config.Keep{}
+		if !settings.StrictnessInFile { // with both, settings already holds the flag's
+			settings.Strictness = given.Strictness
+		}
+		settings.Blur, settings.Keep = overlay.BlurNone, config.Keep{}
 		options.Turn, options.Log = liveness == "turn", slog.New(slog.NewTextHandler(a.err, nil))
 		for _, c := range settings.Cameras {
 			options.Camera = c.Name
@@ -79,6 +82,7 @@ func (a *app) kioskCommand() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("--timezone: %w", err)
 		}
+		options.Log.Info("starting the kiosk", "strictness", settings.Strictness)
 		f.kiosk = kiosk.New(library, book, options)
 		go f.kiosk.Expire(command.Context())
 		return a.run(command.Context(), library, settings, f)

@@ -59,6 +59,25 @@ func TestAKioskDoesNotFallBackOnTheClassicPack(t *testing.T) {
 	assert.Contains(t, newUser(t).run(1, "kiosk", "--models-dir", t.TempDir()).err, "the neural pack is not available")
 }
 
+func TestAKioskIsStrictUnlessToldOtherwise(t *testing.T) {
+	u := newUser(t)
+	for _, c := range []struct{ file, flag, want string }{
+		{"blur: all", "", "high"},
+		{"strictness:", "", "high"},
+		{"strictness: normal", "", "normal"},
+		{"strictness: normal", "high", "high"},
+		{"blur: all", "low", "low"},
+	} {
+		args := []string{"--pack", "classic", "--config", testkit.File(t, t.TempDir(), "facelive.yml", []byte(c.file))}
+		if c.flag != "" {
+			args = append(args, "--strictness", c.flag)
+		}
+		r := u.start("kiosk", args...)
+		r.stop()
+		assert.Contains(t, r.err.String(), "strictness="+c.want, c)
+	}
+}
+
 func TestSharedLiveness(t *testing.T) {
 	testkit.NeedNeural(t)
 	u := newUser(t)

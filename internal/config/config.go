@@ -33,6 +33,9 @@ type Config struct {
 	Access     Access
 	Keep       Keep
 	Pprof      bool
+
+	// StrictnessInFile tells a file's choice from the default, since a kiosk has another default.
+	StrictnessInFile bool `yaml:"-"`
 }
 
 // Stream is described in [Sample].
@@ -70,6 +73,7 @@ func Default() Config {
 	if err := c.decode(Sample); err != nil {
 		panic(err) // the sample is part of the program
 	}
+	c.StrictnessInFile = false
 	return c
 }
 

@@ -36,6 +36,7 @@ func uncommented() string {
 
 func TestTheSampleLoadsWithItsCameraHoweverItIsSaved(t *testing.T) {
 	want := Default()
+	want.StrictnessInFile = true
 	want.Cameras = []Camera{{Name: "door", Source: "rtsp://user:password@192.0.2.10/stream", Watch: Area{0, 0, 1, 1}, Ignore: []Area{{0.7, 0.1, 0.25, 0.3}}}}
 	text := uncommented()
 	wide := []byte{0xff, 0xfe}
@@ -55,7 +56,9 @@ func TestTheSampleLoadsWithItsCameraHoweverItIsSaved(t *testing.T) {
 func TestTheSampleListsEverySetting(t *testing.T) {
 	for _, group := range []any{Config{}, Camera{}, Stream{}, Access{}, Keep{}} {
 		for field := range reflect.TypeOf(group).Fields() {
-			assert.Regexp(t, `(?m)^[ -]*`+cmp.Or(field.Tag.Get("yaml"), strings.ToLower(field.Name))+":", uncommented())
+			if key := cmp.Or(field.Tag.Get("yaml"), strings.ToLower(field.Name)); key != "-" {
+				assert.Regexp(t, `(?m)^[ -]*`+key+":", uncommented())
+			}
 		}
 	}
 }

@@ -65,6 +65,9 @@ func (c *Config) decode(data []byte) error {
 	lines := map[string]int{}
 	err = walk(root, "", func(place string, n *yaml.Node) error {
 		lines[place] = n.Line
+		if place == "strictness" && n.ShortTag() != "!!null" {
+			c.StrictnessInFile = true
+		}
 		return c.checkNode(place, n)
 	})
 	if err == nil {
