@@ -75,6 +75,11 @@ export async function attendance(page, signal) {
     return button(text, () => edit(entry, `Correct the record of ${shift.name}`), "small plain");
   };
 
+  const printed = el("p", "printed");
+  const print = button("Print", () => window.print());
+  // The browser's own Print command needs the date too.
+  addEventListener("beforeprint", () => fill(printed, `Roll call of ${new Date().toLocaleString()}`), { signal });
+
   let shown = "";
   async function refresh() {
     const period = path`from=${from.value}&to=${to.value}`;
@@ -83,15 +88,10 @@ export async function attendance(page, signal) {
     const key = JSON.stringify([period, who.value, book.shifts, book.present, book.corrections]);
     if (key === shown) return;
     shown = key;
-    const print = () => {
-      fill(printed, `Roll call of ${new Date().toLocaleString()}`);
-      window.print();
-    };
-    const printed = el("p", "printed");
     const present = book.present.map((s) => [el("span", "printed", "☐"), s.name, s.id, s.group, s.in && stamp(s.in.time)]);
     fill(
       rollCall,
-      el("div", "row", el("h2", "grow", `In now: ${count(present.length, "person", "people")}`), button("Print", print)),
+      el("div", "row", el("h2", "grow", `In now: ${count(present.length, "person", "people")}`), print),
       printed,
       present.length > 0 && table(["", "Name", "Id", "Group", "Since"], present),
     );

@@ -76,9 +76,10 @@ export async function usePIN(panel) {
     withdrawing = pressed === "withdraw";
     if (!withdrawing) await send();
   };
-  const withdraw = el("button", { className: "link", value: "withdraw" }, say("withdraw"));
+  const withdraw = el("button", { className: "link", value: "withdraw", formNoValidate: true }, say("withdraw"));
   if (!(await form(panel, [id.label, pin.label], say("ok"), submit, withdraw)) || !withdrawing) return;
-  if (await form(panel, [el("h1", {}, say("withdraw_sure"))], say("withdraw"), () => send(true)))
+  // The fields stay, so that a wrong PIN can be typed again.
+  if (await form(panel, [el("h1", {}, say("withdraw_sure")), id.label, pin.label], say("withdraw"), () => send(true)))
     await tell(panel, say("withdrawn"));
 }
 

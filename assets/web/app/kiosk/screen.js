@@ -61,7 +61,7 @@ function show(screen) {
 }
 
 async function attend() {
-  for (let camera = new AbortController(), ready = false, last = ""; ; await pause(ready ? 120 : 1000, forever)) {
+  for (let camera = new AbortController(), ready = false, wasLost = false; ; await pause(ready ? 120 : 1000, forever)) {
     try {
       if (!ready) {
         await loadSetup();
@@ -69,13 +69,14 @@ async function attend() {
         fill(actions, el("button", { onclick: () => occupy(usePIN) }, say("use_pin")), apply);
       }
       const screen = await call("GET", "screen");
-      // A stream from the server that has broken off gives no sign of it.
-      if (!ready || (!setup.own_camera && last === "no_camera" && screen.say !== last)) {
+      // A stream from the server that has broken off gives no sign of it, and would go on showing the last visitor.
+      const lost = !setup.own_camera && screen.say === "no_camera";
+      if (!ready || lost !== wasLost) {
         camera.abort();
         camera = new AbortController();
-        showCamera(camera.signal);
+        if (!lost) showCamera(camera.signal);
       }
-      [ready, last] = [true, screen.say];
+      [ready, wasLost] = [true, lost];
       show(screen);
     } catch (error) {
       [ready, shown] = [false, ""];
