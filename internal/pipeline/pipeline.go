@@ -158,7 +158,7 @@ func (p *Pipeline) observe(s *subject, w *witness, i int, alone bool) error {
 	}
 	s.look, s.detection, s.detected = w.faces[i], d, at
 	s.set.Frugal = p.frugal
-	if !s.wants(at, s.look.Quality, d.Box.W) {
+	if w.smeared[i] || !s.wants(at, s.look.Quality, d.Box.W) {
 		return w.err
 	}
 	sample := face.Sample{Time: at, Quality: s.look.Quality, Size: d.Box.W, Grey: colourless(w.frame)}

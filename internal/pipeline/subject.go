@@ -24,6 +24,7 @@ type subject struct {
 	crops   map[int]Crop // by sample
 	ordered *order
 	suspect bool // its latest sample showed another face
+	smears  int  // steps in a row at which it looked like another while it darted
 	path    []Position
 
 	// These are from when a detector last saw it.

@@ -22,11 +22,12 @@ type witness struct {
 	found   []face.Detection
 	placed  []*track.Track // of the first few faces, which no detector has seen
 	vectors []face.Vector
+	smeared []bool
 	err     error // the first failure, since the tracker takes none
 }
 
 func newWitness(p *Pipeline, f *capture.Frame, found []face.Detection, placed []*track.Track) *witness {
-	w := &witness{Pipeline: p, frame: f, found: found, placed: placed, vectors: make([]face.Vector, len(found))}
+	w := &witness{Pipeline: p, frame: f, found: found, placed: placed, vectors: make([]face.Vector, len(found)), smeared: make([]bool, len(found))}
 	for i, d := range found {
 		look := detect.Assess(f, d)
 		for j, other := range found {
@@ -54,15 +55,31 @@ func (w *witness) Same(t *track.Track, i int, doubt bool) bool {
 	if i < len(w.placed) {
 		return w.placed[i] == t
 	}
-	if !doubt && look.Resembles(&s.look) < steady {
+	changed := !doubt && look.Resembles(&s.look) < steady
+	if changed {
 		_, likeness := s.look.Locate(w.frame, w.found[i].Box) // the detector's box jitters
-		doubt = likeness < steady
+		changed = likeness < steady
 	}
-	if !doubt && !s.suspect {
-		return true
+	if doubt || changed || s.suspect {
+		v := w.vector(i, s.mirrorsNext())
+		if v == nil || s.set.Likeness(v) < w.pack.Thresholds().Different {
+			return v != nil && !doubt && w.excuse(t, i)
+		}
 	}
-	v := w.vector(i, s.mirrorsNext())
-	return v != nil && s.set.Likeness(v) >= w.pack.Thresholds().Different
+	s.smears = 0
+	return true
+}
+
+// excuse lets a face that darts along its path look like another for a few steps, since
+// motion blurs it. It is not sampled then, and stays suspect.
+func (w *witness) excuse(t *track.Track, i int) bool {
+	const darting, mostSteps = 2.5, 3 // face widths a second
+	s, moved := w.subjects[t], t.Box.Centre().Distance(w.found[i].Box.Centre())
+	if s.smears >= mostSteps || moved < darting*t.Box.W*(w.frame.Time-t.Seen).Seconds() {
+		return false
+	}
+	s.smears, s.suspect, w.smeared[i] = s.smears+1, true, true
+	return true
 }
 
 func (w *witness) Likeness(t *track.Track, i int) float64 {
