@@ -20,6 +20,7 @@ import (
 	"facelive/internal/enroll"
 	"facelive/internal/gallery"
 	"facelive/internal/live"
+	"facelive/internal/mattest"
 	"facelive/internal/pipeline"
 	"facelive/internal/store"
 	"facelive/internal/testkit"
@@ -27,7 +28,7 @@ import (
 	"facelive/recognize"
 )
 
-func TestMain(m *testing.M) { os.Exit(testkit.RunWithoutLeaks(m)) }
+func TestMain(m *testing.M) { os.Exit(mattest.Run(m)) }
 
 var grace, eileen = assets.GraceHopper, assets.EileenCollins
 

@@ -1,12 +1,10 @@
-//go:build matprofile
-
 package live
 
 import (
 	"os"
 	"testing"
 
-	"facelive/internal/testkit"
+	"facelive/internal/mattest"
 )
 
-func TestMain(m *testing.M) { os.Exit(testkit.RunWithoutLeaks(m)) }
+func TestMain(m *testing.M) { os.Exit(mattest.Run(m)) }

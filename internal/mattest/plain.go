@@ -7,3 +7,6 @@ import "testing"
 
 // Check does nothing: gocv counts Mats only under the build tag matprofile.
 func Check(testing.TB) {}
+
+// Run only runs the tests.
+func Run(m *testing.M) int { return m.Run() }

@@ -4,6 +4,8 @@
 package mattest
 
 import (
+	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -22,4 +24,15 @@ func Check(t testing.TB) {
 			t.Errorf("%d Mats were left open:\n%s", leaked, &stacks)
 		}
 	})
+}
+
+// Run runs the tests and returns their exit status, which is a failure if any Mat is left open.
+func Run(m *testing.M) int {
+	status := m.Run()
+	if open := gocv.MatProfile.Count(); open > 0 {
+		fmt.Fprintf(os.Stderr, "FAIL: %d Mats were not closed\n", open)
+		_ = gocv.MatProfile.WriteTo(os.Stderr, 1) // it only says where they were made
+		return 1
+	}
+	return status
 }
