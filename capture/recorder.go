@@ -19,6 +19,7 @@ type Recorder struct {
 	path     string
 	interval time.Duration
 	original *Video
+	splice   *splice // that is due at the next frame
 
 	format  *C.AVFormatContext
 	stream  *C.AVStream
@@ -43,6 +44,12 @@ func (r *Recorder) Write(f *Frame) error {
 		if err := r.start(f); err != nil {
 			return fmt.Errorf("write %s: %w", r.path, err)
 		}
+	}
+	if r.splice != nil {
+		if err := r.sound.cutTo(*r.splice); err != nil {
+			return fmt.Errorf("the sound: %w", err)
+		}
+		r.splice = nil
 	}
 	if !r.encoder.fits(f) {
 		w, h := float64(r.encoder.context.width), float64(r.encoder.context.height)
@@ -95,9 +102,12 @@ func (r *Recorder) start(f *Frame) error {
 		if from.color_space != C.AVCOL_SPC_RGB {
 			to.color_space, to.color_primaries, to.color_trc = from.color_space, from.color_primaries, from.color_trc
 		}
-		if r.sound, err = openSoundtrack(r.original, format); err != nil {
-			return fmt.Errorf("the sound: %w", err)
-		}
+		r.sound, err = openSoundtrack(r.original, format)
+	} else if r.splice != nil {
+		r.sound, err = newSplicedSound(format)
+	}
+	if err != nil {
+		return fmt.Errorf("the sound: %w", err)
 	}
 
 	if err := avError(C.avio_open(&format.pb, url, C.AVIO_FLAG_WRITE)); err != nil {

@@ -19,8 +19,11 @@ type soundtrack struct {
 	in       *input
 	from, to *C.AVStream
 	format   *C.AVFormatContext
-	clock    clock // the time of in.packet, from the first video frame
-	waiting  bool  // in.packet is read but not yet due
+	clock    clock         // the time of in.packet, from the first video frame
+	shift    time.Duration // from that time to the recording's
+	begins   time.Duration // in the recording; what comes before is left out
+	packet   *C.AVPacket   // from the encoder
+	waiting  bool          // in.packet is read but not yet due
 	lastCopy C.int64_t
 	done     bool
 
@@ -33,19 +36,16 @@ type soundtrack struct {
 
 const sampleRate = 48000
 
+func newSoundtrack(format *C.AVFormatContext) *soundtrack {
+	return &soundtrack{format: format, lastCopy: noTime, packet: C.av_packet_alloc()}
+}
+
 // openSoundtrack adds a stream to format. It returns nil if the video has no
 // sound that can be used.
 func openSoundtrack(v *Video, format *C.AVFormatContext) (*soundtrack, error) {
-	in, err := openInput(context.Background(), C.GoString(v.in.format.url), 0, fileOptions)
-	if err != nil {
-		return nil, err
-	}
-	s := &soundtrack{in: in, format: format, lastCopy: noTime}
-	s.clock = clock{started: true, origin: v.clock.origin, now: math.MinInt64 / 2} // sound may start before the picture
-	if err = in.probe(); err == nil {
-		s.from = in.choose(C.AVMEDIA_TYPE_AUDIO)
-	}
-	if s.from == nil || !s.copyable() && s.startConverting() != nil {
+	s := newSoundtrack(format)
+	err := s.openSource(v)
+	if s.from == nil || !s.copyable() && errors.Join(s.startDecoder(), s.startEncoder()) != nil {
 		s.close()
 		return nil, err
 	}
@@ -58,30 +58,46 @@ func openSoundtrack(v *Video, format *C.AVFormatContext) (*soundtrack, error) {
 	return s, err
 }
 
+// openSource leaves s.from nil if the video has no sound.
+func (s *soundtrack) openSource(v *Video) (err error) {
+	if s.in, err = openInput(context.Background(), C.GoString(v.in.format.url), 0, fileOptions); err != nil {
+		return err
+	}
+	s.clock = clock{started: true, origin: v.firstStamp, now: math.MinInt64 / 2} // sound may start before the picture
+	if err = s.in.probe(); err == nil {
+		s.from = s.in.choose(C.AVMEDIA_TYPE_AUDIO)
+	}
+	return err
+}
+
 // copyable leaves out AAC with a header in every packet, as in MPEG-TS, where the
 // format may change at any time and MP4's cannot.
 func (s *soundtrack) copyable() bool {
 	return s.from.codecpar.codec_id == C.AV_CODEC_ID_AAC && s.from.codecpar.extradata_size > 0
 }
 
-func (s *soundtrack) startConverting() error {
-	s.decoded, s.resampler = C.av_frame_alloc(), C.swr_alloc()
+func (s *soundtrack) startDecoder() error {
 	s.decoder = C.avcodec_alloc_context3(C.avcodec_find_decoder(s.from.codecpar.codec_id))
 	C.avcodec_parameters_to_context(s.decoder, s.from.codecpar)
+	return avError(C.avcodec_open2(s.decoder, nil, nil))
+}
+
+func (s *soundtrack) startEncoder() error {
+	s.decoded, s.resampler = C.av_frame_alloc(), C.swr_alloc()
 	s.encoder = C.avcodec_alloc_context3(C.avcodec_find_encoder(C.AV_CODEC_ID_AAC))
 	e := s.encoder
 	e.sample_fmt, e.sample_rate, e.bit_rate = C.AV_SAMPLE_FMT_FLTP, sampleRate, 160e3
 	e.time_base, e.flags = C.AVRational{num: 1, den: sampleRate}, C.AV_CODEC_FLAG_GLOBAL_HEADER
 	C.av_channel_layout_default(&e.ch_layout, 2)
-	return errors.Join(avError(C.avcodec_open2(s.decoder, nil, nil)), avError(C.avcodec_open2(e, nil, nil)))
+	return avError(C.avcodec_open2(e, nil, nil))
 }
 
 // writeUntil writes the sound that goes with the video up to a time.
 func (s *soundtrack) writeUntil(end time.Duration) {
-	for s.peek() && s.clock.now < end {
+	for s.peek() && s.clock.now+s.shift < end {
 		s.waiting = false
 		switch {
-		case s.clock.now < 0: // from before the first picture
+		case s.clock.now+s.shift < s.begins: // from before the first picture
 		case s.encoder != nil:
 			s.convert()
 		default:
@@ -113,8 +129,8 @@ func (s *soundtrack) copy() {
 }
 
 func (s *soundtrack) convert() {
-	C.avcodec_send_packet(s.decoder, s.in.packet) // first, since encoding reuses the packet
-	stamp := toTicks(s.clock.now, s.encoder.time_base)
+	C.avcodec_send_packet(s.decoder, s.in.packet)
+	stamp := toTicks(s.clock.now+s.shift, s.encoder.time_base)
 	if stamp > s.next+sampleRate/2 { // follow the stamps across a gap, so that the sound keeps in step
 		s.drain()
 	}
@@ -168,16 +184,20 @@ func (s *soundtrack) encodeQueued(input **C.uint8_t) bool {
 	if C.swr_convert(s.resampler, out.extended_data, out.nb_samples, input, 0) <= 0 {
 		return false
 	}
-	out.pts = s.next
-	s.next += C.int64_t(out.nb_samples)
-	s.encode(out)
+	s.encodeNext(out)
 	return true
+}
+
+func (s *soundtrack) encodeNext(frame *C.AVFrame) {
+	frame.pts = s.next
+	s.next += C.int64_t(frame.nb_samples)
+	s.encode(frame)
 }
 
 func (s *soundtrack) encode(frame *C.AVFrame) {
 	C.avcodec_send_frame(s.encoder, frame)
-	for C.avcodec_receive_packet(s.encoder, s.in.packet) == 0 {
-		_ = mux(s.format, s.to, s.in.packet, s.encoder.time_base)
+	for C.avcodec_receive_packet(s.encoder, s.packet) == 0 {
+		_ = mux(s.format, s.to, s.packet, s.encoder.time_base)
 	}
 }
 
@@ -188,11 +208,20 @@ func (s *soundtrack) finish() {
 	}
 }
 
-func (s *soundtrack) close() {
-	decoder, encoder, resampler, decoded := s.decoder, s.encoder, s.resampler, s.decoded
+func (s *soundtrack) closeSource() {
+	decoder := s.decoder
 	C.avcodec_free_context(&decoder)
+	if s.in != nil {
+		s.in.close()
+	}
+	s.in, s.from, s.decoder, s.waiting, s.done = nil, nil, nil, false, true
+}
+
+func (s *soundtrack) close() {
+	encoder, resampler, decoded, packet := s.encoder, s.resampler, s.decoded, s.packet
 	C.avcodec_free_context(&encoder)
 	C.swr_free(&resampler)
 	C.av_frame_free(&decoded)
-	s.in.close()
+	C.av_packet_free(&packet)
+	s.closeSource()
 }

@@ -13,21 +13,23 @@ import (
 
 // Video is a [Source] that reads a file or a network camera.
 type Video struct {
-	ctx      context.Context
-	in       *input
-	stream   *C.AVStream
-	decoder  *decoder
-	clock    clock
-	backlog  backlog
-	gate     func(key bool) bool
-	shut     bool          // the gate refused the last packet
-	gap      time.Duration // that thinning may leave
-	gaps     int           // rises with each longer one, and falls with each frame
-	sparse   bool          // thinning has been given up
-	interval time.Duration
-	live     bool
-	damaged  bool
-	failures int // in a row
+	ctx     context.Context
+	in      *input
+	stream  *C.AVStream
+	decoder *decoder
+	clock   clock
+	// firstStamp does not change after the first frame, so a recorder may read it while others are decoded.
+	firstStamp time.Duration
+	backlog    backlog
+	gate       func(key bool) bool
+	shut       bool          // the gate refused the last packet
+	gap        time.Duration // that thinning may leave
+	gaps       int           // rises with each longer one, and falls with each frame
+	sparse     bool          // thinning has been given up
+	interval   time.Duration
+	live       bool
+	damaged    bool
+	failures   int // in a row
 }
 
 // hopeless is how many failures in a row end a file.
@@ -142,6 +144,9 @@ func (v *Video) tick() time.Duration {
 	if stamp == noTime {
 		v.sparse = true // such frames are timed by counting them
 		return v.clock.tick(0, false, v.interval)
+	}
+	if !v.clock.started {
+		v.firstStamp = toDuration(stamp, v.stream.time_base)
 	}
 	at := v.clock.tick(toDuration(stamp, v.stream.time_base), true, v.interval)
 	// One long gap may be a camera's hiccup.

@@ -56,8 +56,8 @@ func (a *app) attendanceCommand() *cobra.Command {
 
 func (a *app) printRecords(book attendance.Book, period attendance.Period) error {
 	records, err := book.Records(period)
-	for i := 0; i < len(records) && err == nil; i++ {
-		err = a.printJSON(records[i])
+	if err != nil {
+		return err
 	}
-	return err
+	return printEach(a, records)
 }

@@ -13,6 +13,7 @@ import (
 	"facelive/internal/enroll"
 	"facelive/internal/gallery"
 	"facelive/internal/store"
+	"facelive/internal/walk"
 )
 
 type enrollFlags struct {
@@ -71,7 +72,7 @@ func (a *app) enrollJobs(args []string, f enrollFlags) ([]enroll.Job, error) {
 		if _, err := store.CleanName(args[0]); err != nil {
 			return nil, wrongCall{err}
 		}
-		files, err := enroll.Files(args[1:]...)
+		files, err := walk.Paths(args[1:]...)
 		return []enroll.Job{{Name: args[0], Files: files}}, err
 	}
 	jobs, loose, err := enroll.Folder(f.dir)
@@ -111,7 +112,7 @@ func (a *app) enroll(ctx context.Context, library *gallery.Library, jobs []enrol
 	})
 	meter.clear()
 	if err == nil {
-		err = a.update(ctx, library)
+		err = a.relabel(ctx, library)
 	}
 	if err == nil && failed {
 		return errReported

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -63,7 +62,7 @@ func (a *app) kioskCommand() *cobra.Command {
 			settings.Strictness = given.Strictness
 		}
 		settings.Blur, settings.Keep = overlay.BlurNone, config.Keep{}
-		options.Turn, options.Log = liveness == "turn", slog.New(slog.NewTextHandler(a.err, nil))
+		options.Turn, options.Log = liveness == "turn", a.logger()
 		for _, c := range settings.Cameras {
 			options.Camera = c.Name
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"runtime"
@@ -36,7 +37,7 @@ type app struct {
 	out, err   io.Writer
 	mainThread chan func()
 
-	dataDir, modelsDir, pack string
+	dataDir, modelsDir, pack, logFormat string
 }
 
 // wrongCall is a fault in how the program was called.
@@ -58,7 +59,9 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	flags.StringVar(&a.dataDir, "data-dir", os.Getenv("FACELIVE_DATA_DIR"), "`folder` for people and their faces (or FACELIVE_DATA_DIR)")
 	flags.StringVar(&a.modelsDir, "models-dir", os.Getenv("FACELIVE_MODELS_DIR"), "`folder` that holds the neural pack's files (or FACELIVE_MODELS_DIR)")
 	flags.Var(choice(&a.pack, "neural", "classic"), "pack", "model pack (default neural)")
+	flags.Var(choice(&a.logFormat, "text", "json"), "log-format", "how run, kiosk and worker log (default text)")
 	root.AddCommand(a.demoCommand(), a.enrollCommand(), a.peopleCommand(), a.processCommand(),
+		a.indexCommand(), a.searchCommand(), a.strangersCommand(), a.workerCommand(),
 		a.runCommand(), a.kioskCommand(), a.attendanceCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand())
 	root.SetArgs(args)
 	root.SetOut(a.out)
@@ -81,6 +84,13 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		fmt.Fprintln(a.err, "facelive:", err)
 	}
 	return 1
+}
+
+func (a *app) logger() *slog.Logger {
+	if a.logFormat == "json" {
+		return slog.New(slog.NewJSONHandler(a.err, nil))
+	}
+	return slog.New(slog.NewTextHandler(a.err, nil))
 }
 
 // onMainThread runs a job there and waits for it.

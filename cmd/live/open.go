@@ -12,6 +12,7 @@ import (
 
 	"github.com/adrg/xdg"
 
+	"facelive/internal/archive"
 	"facelive/internal/gallery"
 	"facelive/internal/store"
 	"facelive/models"
@@ -40,16 +41,24 @@ func offline() bool {
 
 // openLibrary opens the data folder, by [store.Open] or [store.Peek], with its model pack.
 func (a *app) openLibrary(ctx context.Context, open func(string) (*store.Store, error)) (*gallery.Library, error) {
+	library, err := a.openIdle(ctx, open)
+	if err == nil {
+		library.Pack.Warm()
+	}
+	return library, err
+}
+
+// openIdle is like openLibrary, for a command that may need no network.
+func (a *app) openIdle(ctx context.Context, open func(string) (*store.Store, error)) (*gallery.Library, error) {
 	s, err := open(a.dataFolder())
 	if err != nil {
 		return nil, err
 	}
-	pack, err := a.openPack(ctx, s)
+	pack, err := a.packFor(ctx, s)
 	if err != nil {
 		s.Close()
 		return nil, err
 	}
-	pack.Warm()
 	return gallery.New(s, pack), nil
 }
 
@@ -58,23 +67,29 @@ func closeLibrary(l *gallery.Library) {
 	l.Store.Close()
 }
 
-// openPack prefers the neural pack. It falls back on the classic one only for a
-// folder that has never had better, since names would silently get worse.
-func (a *app) openPack(ctx context.Context, s *store.Store) (*models.Pack, error) {
-	if a.pack == models.Classic {
-		return models.Open(models.Classic, "")
-	}
+func (a *app) packFor(ctx context.Context, s *store.Store) (*models.Pack, error) {
 	state, err := s.State()
 	if err != nil {
 		return nil, err
 	}
+	pack, err := a.openPack(ctx, state.UsedNeural)
+	if err == nil && pack.Name() == models.Neural && !state.UsedNeural {
+		err = s.MarkNeural()
+	}
+	return pack, err
+}
+
+// openPack prefers the neural pack. It falls back on the classic one only for a
+// folder that has never had better, since names would silently get worse.
+func (a *app) openPack(ctx context.Context, usedNeural bool) (*models.Pack, error) {
+	if a.pack == models.Classic {
+		return models.Open(models.Classic, "")
+	}
 	pack, err := a.openNeural(ctx)
 	switch {
-	case err == nil && !state.UsedNeural:
-		return pack, s.MarkNeural()
 	case err == nil, ctx.Err() != nil:
 		return pack, err
-	case state.UsedNeural:
+	case usedNeural:
 		return nil, fmt.Errorf("this data folder uses the neural pack, which is not available: %w\n%s", err, a.modelAdvice())
 	case a.pack == models.Neural:
 		return nil, fmt.Errorf("the neural pack is not available: %w\n%s", err, a.modelAdvice())
@@ -118,4 +133,14 @@ func (a *app) update(ctx context.Context, l *gallery.Library) error {
 	meter := a.newMeter()
 	defer meter.clear()
 	return l.Update(ctx, meter.show)
+}
+
+// relabel is like update, after a change to the gallery, which the archive's names then follow.
+func (a *app) relabel(ctx context.Context, l *gallery.Library) error {
+	if err := a.update(ctx, l); err != nil {
+		return err
+	}
+	meter := a.newMeter()
+	defer meter.clear()
+	return archive.New(l, meter.show).Relabel(ctx)
 }

@@ -21,6 +21,13 @@ func (a *app) printJSON(value any) error {
 	return encoder.Encode(value)
 }
 
+func printEach[T any](a *app, values []T) (err error) {
+	for i := 0; i < len(values) && err == nil; i++ {
+		err = a.printJSON(values[i])
+	}
+	return err
+}
+
 // printTable aligns rows in columns.
 func (a *app) printTable(rows ...[]string) error {
 	table := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
@@ -38,6 +45,13 @@ func clockTime(d time.Duration) string {
 	}
 	return fmt.Sprintf("%d:%04.1f", tenths/600, float64(tenths%600)/10)
 }
+
+func clockSeconds(seconds float64) string {
+	return clockTime(time.Duration(seconds * float64(time.Second)))
+}
+
+// percent never claims certainty.
+func percent(confidence float64) string { return fmt.Sprintf("%.1f%%", min(100*confidence, 99.9)) }
 
 func count(n int, one, many string) string {
 	if n == 1 {

@@ -99,7 +99,10 @@ func (a *app) mergePeople(command *cobra.Command, s *store.Store, args []string)
 	if err := s.Merge(from.ID, into.ID); err != nil {
 		return err
 	}
-	fmt.Fprintf(a.out, "%s is merged into %s, who has %s\n", from.Name, into.Name, count(from.Photos+into.Photos, "photo", "photos"))
+	if into, err = s.Person(into.ID); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.out, "%s is merged into %s, who has %s\n", from.Name, into.Name, count(into.Photos, "photo", "photos"))
 	a.retrain(command, s)
 	return nil
 }
@@ -127,10 +130,10 @@ func (a *app) removePeople(command *cobra.Command, s *store.Store, args []string
 // retrain spares the next command the wait. The change itself is already made,
 // so a failure here is no failure of the command.
 func (a *app) retrain(command *cobra.Command, s *store.Store) {
-	pack, err := a.openPack(command.Context(), s)
+	pack, err := a.packFor(command.Context(), s)
 	if err == nil {
 		defer pack.Close()
-		err = a.update(command.Context(), gallery.New(s, pack))
+		err = a.relabel(command.Context(), gallery.New(s, pack))
 	}
 	if err != nil {
 		fmt.Fprintf(a.err, "The other people's models will be trained at the next start, and not now: %v\n", err)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -23,15 +22,16 @@ import (
 )
 
 type processFlags struct {
-	json, boxes bool
-	output      string
-	method      recognize.Method
-	strictness  recognize.Strictness
-	blur        overlay.Blur
-	minFace     uint
+	format     format
+	boxes      bool
+	output     string
+	method     recognize.Method
+	strictness recognize.Strictness
+	blur       overlay.Blur
+	minFace    uint
 }
 
-var defaultProcessFlags = processFlags{method: recognize.Fused, strictness: recognize.Normal, blur: overlay.BlurNone}
+var defaultProcessFlags = processFlags{format: asTable, method: recognize.Fused, strictness: recognize.Normal, blur: overlay.BlurNone}
 
 func (a *app) processCommand() *cobra.Command {
 	f := defaultProcessFlags
@@ -54,7 +54,7 @@ func (a *app) processCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each track")
+	addFormatFlags(command, &f.format, asTable, asJSONLines, asCSV, asVTT, asMOT)
 	flags.BoolVar(&f.boxes, "boxes", false, "with --json, add each track's boxes")
 	flags.StringVarP(&f.output, "output", "o", "", "write the video with its names drawn in to `FILE.mp4` (for a photo, FILE.jpg)")
 	flags.Var(choice(&f.method, recognize.Fused, recognize.ADNT, recognize.PML, recognize.Mean), "method", "which evidence names a track")
@@ -68,8 +68,10 @@ var errBoxesAlone = errors.New("--boxes goes with --json")
 
 func (f processFlags) check(paths []string) error {
 	switch {
-	case f.boxes && !f.json:
+	case f.boxes && f.format != asJSONLines:
 		return errBoxesAlone
+	case len(paths) > 1 && (f.format == asVTT || f.format == asMOT):
+		return fmt.Errorf("--format %s takes one video at a time", f.format)
 	case f.output == "" && f.blur != overlay.BlurNone:
 		return errors.New("--blur goes with --output")
 	case f.output == "":
@@ -100,56 +102,54 @@ func (a *app) process(ctx context.Context, library *gallery.Library, paths []str
 	if library.Gallery().Len() == 0 {
 		fmt.Fprintln(a.err, "Nobody is enrolled, so nobody can be named. Add someone with `facelive enroll NAME PHOTO`.")
 	}
-	options := pipeline.Options{KeepPath: f.boxes, EveryFrame: f.blur != overlay.BlurNone}
+	options := pipeline.Options{KeepPath: f.boxes || f.format == asMOT, EveryFrame: f.blur != overlay.BlurNone}
 	options.Limits.MinFace = float64(f.minFace)
 	var err, failed error
 	if options.Rule, err = library.Pack.Rule(f.method, f.strictness); err != nil {
 		return err
 	}
+	printer := &trackPrinter{app: a, format: f.format}
 	for _, path := range paths {
-		var tracks []pipeline.Track
 		var printErr error
 		meter := a.newMeter()
 		p := pipeline.New(library.Pack, library.Gallery, options, func(e pipeline.Event) {
-			switch {
-			case e.Kind != pipeline.Ended:
-			case f.json:
+			if e.Kind == pipeline.Ended {
 				meter.clear()
-				printErr = cmp.Or(printErr, a.printJSON(e.Track.Record(path)))
-			default:
-				e.Track.Samples = nil
-				tracks = append(tracks, e.Track)
+				printErr = cmp.Or(printErr, printer.add(path, e.Track))
 			}
 		})
-		err := a.processFile(ctx, p, path, f, meter)
+		interval, err := a.processFile(ctx, p, path, f, meter)
 		meter.clear()
-		if !f.json && (err == nil || len(tracks) > 0) {
-			printErr = a.printTracks(path, tracks)
-		}
+		printErr = cmp.Or(printErr, printer.endFile(path, interval, err == nil))
 		if err := cmp.Or(ctx.Err(), printErr); err != nil {
-			return err
+			return cmp.Or(printer.end(), err)
 		}
 		if err != nil {
 			fmt.Fprintf(a.err, "facelive: %s: %v\n", path, err)
 			failed = errReported
 		}
 	}
-	return failed
+	return cmp.Or(printer.end(), failed)
 }
 
-func (a *app) processFile(ctx context.Context, p *pipeline.Pipeline, path string, f processFlags, meter *meter) (err error) {
+// processFile returns the time between the file's frames.
+func (a *app) processFile(ctx context.Context, p *pipeline.Pipeline, path string, f processFlags, meter *meter) (time.Duration, error) {
 	photo, err := capture.ReadPhoto(path)
 	if err == nil {
-		return processPhoto(p, photo, f)
+		return time.Second, processPhoto(p, photo, f)
 	}
 	if !errors.Is(err, capture.ErrNotPhoto) {
-		return err
+		return 0, err
 	}
 	video, err := capture.OpenFile(ctx, path)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer video.Close()
+	return video.Interval(), a.processVideo(ctx, p, video, path, f, meter)
+}
+
+func (a *app) processVideo(ctx context.Context, p *pipeline.Pipeline, video *capture.Video, path string, f processFlags, meter *meter) (err error) {
 	var recorder *capture.Recorder
 	if f.output != "" {
 		if !hasExtension(f.output, ".mp4") {
@@ -197,32 +197,4 @@ func processPhoto(p *pipeline.Pipeline, photo *capture.Frame, f processFlags) er
 		return err
 	}
 	return os.WriteFile(f.output, jpeg, 0o644)
-}
-
-func (a *app) printTracks(path string, tracks []pipeline.Track) error {
-	fmt.Fprintf(a.out, "%s: %s\n", path, count(len(tracks), "track", "tracks"))
-	if len(tracks) == 0 {
-		return nil
-	}
-	slices.SortFunc(tracks, func(a, b pipeline.Track) int { return a.ID - b.ID })
-	rows := [][]string{{"  TRACK", "FROM", "TO", "CONFIDENCE", "WHO"}}
-	for _, t := range tracks {
-		confidence := "-"
-		if t.Verdict.Status == recognize.Known {
-			confidence = fmt.Sprintf("%.1f%%", min(100*t.Verdict.Confidence, 99.9))
-		}
-		rows = append(rows, []string{"  " + strconv.Itoa(t.ID), clockTime(t.Start), clockTime(t.End), confidence, who(t)})
-	}
-	return a.printTable(rows...)
-}
-
-// who names a track for a reader.
-func who(t pipeline.Track) string {
-	switch {
-	case t.Verdict.Status == recognize.Known:
-		return t.Verdict.Name
-	case t.Verdict.Status == recognize.Undecided && t.Flaw != "":
-		return fmt.Sprintf("(undecided: %s)", t.Flaw)
-	}
-	return fmt.Sprintf("(%s)", t.Verdict.Status)
 }

@@ -14,6 +14,7 @@ import (
 
 	"facelive/capture"
 	"facelive/internal/activity"
+	"facelive/internal/archive"
 	"facelive/internal/config"
 	"facelive/internal/gallery"
 	"facelive/internal/kiosk"
@@ -27,6 +28,7 @@ import (
 type runFlags struct {
 	file                      string
 	sample, json, boxes, loop bool
+	noWebcam                  bool
 	minFace                   uint16
 	kiosk                     *kiosk.Kiosk // nil for run
 }
@@ -64,6 +66,7 @@ there is one. When all sources are files, it ends when they do.`,
 	flags.BoolVar(&f.sample, "sample-config", false, "print a commented file of all settings, and end")
 	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each finished track")
 	flags.BoolVar(&f.boxes, "boxes", false, "with --json, add each track's boxes")
+	flags.BoolVar(&f.noWebcam, "no-webcam", false, "with no SOURCE, leave the webcam closed, as for browsing the archive")
 	addServingFlags(flags, &f, &given)
 	addBlurFlag(flags, &given.Blur)
 	return command
@@ -128,7 +131,7 @@ func (f runFlags) settings(flags *pflag.FlagSet, given config.Config, sources []
 }
 
 func (a *app) run(ctx context.Context, library *gallery.Library, settings config.Config, f runFlags) error {
-	log := slog.New(slog.NewTextHandler(a.err, nil))
+	log := a.logger()
 	rule, err := library.Pack.Rule(recognize.Fused, settings.Strictness)
 	if err != nil {
 		return err
@@ -139,15 +142,18 @@ func (a *app) run(ctx context.Context, library *gallery.Library, settings config
 	if err := a.update(ctx, library); err != nil {
 		return err
 	}
-	if len(settings.Cameras) == 0 && f.kiosk == nil {
+	if len(settings.Cameras) == 0 && f.kiosk == nil && !f.noWebcam {
 		settings.Cameras = a.defaultWebcam(f.minFace, log)
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	watching := make(chan struct{})
+	videos, watching := archive.New(library, gallery.Silent), make(chan struct{})
 	go func() {
 		defer close(watching)
-		library.Watch(ctx, log)
+		var both sync.WaitGroup
+		both.Go(func() { library.Watch(ctx, log) })
+		both.Go(func() { videos.Watch(ctx, log) })
+		both.Wait()
 	}()
 
 	options := live.Options{
@@ -168,7 +174,7 @@ func (a *app) run(ctx context.Context, library *gallery.Library, settings config
 		listeners.Go(func() { a.printEvents(toPrint, f.json) })
 	}
 
-	err = a.serve(ctx, server.Options{Library: library, Hub: hub, Kiosk: f.kiosk, Config: settings, Log: log}, func() error { return startCameras(hub, settings.Cameras, stop) })
+	err = a.serve(ctx, server.Options{Library: library, Archive: videos, Hub: hub, Kiosk: f.kiosk, Config: settings, Log: log}, func() error { return startCameras(hub, settings.Cameras, stop) })
 	stop()
 	hub.Close()
 	listeners.Wait()

@@ -99,7 +99,7 @@ func (r Recorder) save(e live.Event, id string) (string, error) {
 		}
 	}
 	return r.Library.Store.SaveSighting(store.Sighting{
-		ID: id, Visit: t.Visit, Camera: e.Camera, Start: e.From, End: e.To, Status: record.Status,
+		ID: id, Visit: t.Visit, Camera: e.Camera, Track: t.ID, Start: e.From, End: e.To, Status: record.Status,
 		Person: record.Person, Confidence: record.Confidence, Flaw: record.Flaw, Evidence: record.Evidence,
 	}, faces)
 }

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"facelive/capture"
 	"facelive/internal/enroll"
 	"facelive/internal/gallery"
-	"facelive/internal/pipeline"
 	"facelive/internal/store"
 )
 
@@ -58,19 +56,12 @@ func enrol(ctx context.Context, library *gallery.Library, id string, person stor
 	if len(stored) == 0 { // it was blurred, so there is only a name to record
 		return library.Store.Enrol(person, false, nil)
 	}
-	crops := make([]pipeline.Crop, len(stored))
-	for i, photo := range stored {
-		crops[i].Detection = photo.Detection
-		if crops[i].Picture, err = capture.DecodePhoto(photo.Crop); err != nil {
-			return person, err
-		}
-	}
 	// A likeness to somebody else is the very mistake that is being put right.
 	enroller, err := enroll.New(ctx, library, enroll.Options{Force: force, AllowTwins: true}, gallery.Silent)
 	if err != nil {
 		return person, err
 	}
-	offer := enroller.Offer(person, store.SightingDigest(id), crops)
+	offer := enroller.OfferStored(person, store.SightingDigest(id), stored)
 	if person, err = enroller.Commit(person, []*enroll.Offer{offer}); err != nil {
 		return person, err
 	}

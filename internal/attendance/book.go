@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 	_ "time/tzdata" // a small machine may have none
 
+	"facelive/internal/calendar"
 	"facelive/internal/store"
 )
 
@@ -56,28 +56,10 @@ func (b Book) Period(first, last string) (p Period, err error) {
 	return p, err
 }
 
-// startOf returns when a day begins, so many days after a date in any usual spelling.
 func (b Book) startOf(text string, later int) (time.Time, error) {
-	plain := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-/., ", r) }), " ")
-	var dates []time.Time
-	for _, layout := range []string{"2006 1 2", "20060102", "2 1 2006", "1 2 2006", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006"} {
-		if date, err := time.Parse(layout, plain); err == nil && !slices.Contains(dates, date) {
-			dates = append(dates, date)
-		}
-	}
-	if strings.EqualFold(plain, "today") {
-		dates = append(dates, time.Now().In(b.Zone))
-	}
-	switch len(dates) {
-	case 0:
-		return time.Time{}, Mistake(fmt.Sprintf("%q is no date; write it like 2026-03-31", text))
-	case 2:
-		return time.Time{}, Mistake(fmt.Sprintf("%q can be two dates; write %s or %s", text, dates[0].Format(time.DateOnly), dates[1].Format(time.DateOnly)))
-	}
-	year, month, date := dates[0].Date()
-	start := time.Date(year, month, date+later, 0, 0, 0, 0, b.Zone)
-	if start.Hour() > 12 { // the clocks skip midnight here, and Go has given the evening before
-		_, start = start.ZoneBounds()
+	start, err := calendar.StartOf(text, later, b.Zone)
+	if err != nil {
+		return start, Mistake(err.Error())
 	}
 	return start, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"facelive/capture"
 	"facelive/internal/pipeline"
 	"facelive/internal/store"
 )
@@ -21,6 +22,19 @@ func (e *Enroller) Offer(person store.Person, digest string, crops []pipeline.Cr
 		o.Photos, o.Err = e.Describe(digest, crops)
 	}
 	return o
+}
+
+// OfferStored is like [Enroller.Offer], for the crops of a sighting or an indexed track.
+func (e *Enroller) OfferStored(person store.Person, digest string, stored []store.Photo) *Offer {
+	crops := make([]pipeline.Crop, len(stored))
+	for i, photo := range stored {
+		picture, err := capture.DecodePhoto(photo.Crop)
+		if err != nil {
+			return &Offer{Err: err}
+		}
+		crops[i] = pipeline.Crop{Picture: picture, Detection: photo.Detection}
+	}
+	return e.Offer(person, digest, crops)
 }
 
 // WholeSet returns a track's crops, best first, less any that are far worse than its best.

@@ -5,7 +5,6 @@ package enroll
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -70,12 +69,11 @@ func New(ctx context.Context, library *gallery.Library, options Options, progres
 
 // Person returns who has a name or an id. For a new name, the id is empty.
 func (e *Enroller) Person(nameOrID string) (store.Person, error) {
-	p, err := e.library.Store.Find(nameOrID)
-	if e.options.Namesake || errors.Is(err, store.ErrNotFound) {
+	if e.options.Namesake {
 		name, err := store.CleanName(nameOrID)
 		return store.Person{Name: name}, err
 	}
-	return p, err
+	return e.library.Store.FindOrNew(nameOrID)
 }
 
 // Commit checks the offers against the gallery and each other, records any

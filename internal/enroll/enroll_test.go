@@ -21,6 +21,7 @@ import (
 	"facelive/internal/gallery"
 	"facelive/internal/store"
 	"facelive/internal/testkit"
+	"facelive/internal/walk"
 )
 
 var grace, eileen = assets.GraceHopper, assets.EileenCollins
@@ -220,7 +221,7 @@ func TestLitterIsIgnored(t *testing.T) {
 	assert.Equal(t, []string{loose}, beside)
 
 	hidden := write(".face.jpg")
-	files, err := enroll.Files(append(litter, hidden)...)
+	files, err := walk.Paths(append(litter, hidden)...)
 	require.NoError(t, err)
 	assert.Equal(t, []string{hidden}, files, "a hidden photo may be asked for by name")
 }

@@ -2,54 +2,18 @@ package enroll
 
 import (
 	"context"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 
 	"facelive/internal/store"
+	"facelive/internal/walk"
 )
 
 // Job is one person's files.
 type Job struct {
 	Name  string
 	Files []string
-}
-
-// litter reports whether a file or folder was left by an operating system or a NAS.
-func litter(name string) bool {
-	return strings.HasPrefix(name, ".") ||
-		slices.Contains([]string{"thumbs.db", "desktop.ini", "__macosx", "@eadir"}, strings.ToLower(name))
-}
-
-// Files returns the paths given, with each folder replaced by the files in it, at any depth.
-func Files(paths ...string) ([]string, error) {
-	var files []string
-	for _, root := range paths {
-		if info, err := os.Stat(root); err != nil || !info.IsDir() {
-			// A shell pattern picks up litter too. Reading reports any other fault.
-			if name := filepath.Base(root); !litter(name) || name[0] == '.' && !strings.HasPrefix(name, "._") && name != ".DS_Store" {
-				files = append(files, root)
-			}
-			continue
-		}
-		root += string(filepath.Separator) // so that a link to a folder is followed
-		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case path != root && litter(entry.Name()) && entry.IsDir():
-				return fs.SkipDir
-			case err == nil && !entry.IsDir() && !litter(entry.Name()):
-				files = append(files, path)
-			}
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
 }
 
 // Folder returns a job for each folder in dir, and the files that lie beside them.
@@ -59,7 +23,7 @@ func Folder(dir string) (jobs []Job, loose []string, err error) {
 		return nil, nil, err
 	}
 	for _, entry := range entries {
-		if litter(entry.Name()) {
+		if walk.Litter(entry.Name()) {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
@@ -67,7 +31,7 @@ func Folder(dir string) (jobs []Job, loose []string, err error) {
 			loose = append(loose, path)
 			continue
 		}
-		files, err := Files(path)
+		files, err := walk.Paths(path)
 		if err != nil {
 			return nil, nil, err
 		}

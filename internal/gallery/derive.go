@@ -22,7 +22,7 @@ func (l *Library) Centres(ctx context.Context, progress Progress) ([]recognize.P
 	if err != nil {
 		return nil, err
 	}
-	if err := each(ctx, ids, "Describing photos with the "+pack+" pack", progress, l.describe); err != nil {
+	if err := Each(ctx, ids, "Describing photos with the "+pack+" pack", progress, l.describe); err != nil {
 		return nil, err
 	}
 	people, err := l.Store.WithoutCentre(pack)
@@ -108,7 +108,7 @@ func (l *Library) train(ctx context.Context, progress Progress) error {
 	if err != nil {
 		return err
 	}
-	return each(ctx, missing, "Training a model for each person", progress, func(p store.Edition) error {
+	return Each(ctx, missing, "Training a model for each person", progress, func(p store.Edition) error {
 		photos, err := l.photos(p.ID)
 		if err != nil || len(photos) == 0 {
 			return err
@@ -143,8 +143,8 @@ func (l *Library) learn(people []recognize.Person) ([]byte, error) {
 	return shared.MarshalBinary()
 }
 
-// each does a job for every item, on all cores.
-func each[T any](ctx context.Context, items []T, step string, progress Progress, job func(T) error) error {
+// Each does a job for every item, on all cores.
+func Each[T any](ctx context.Context, items []T, step string, progress Progress, job func(T) error) error {
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	var done atomic.Int64

@@ -108,6 +108,22 @@ func (l *Library) profile(id string, shared *recognize.Shared, version int64) (*
 	return shared.Fit(photos)
 }
 
+// Guest returns a gallery of one person who is not enrolled, and stores nothing.
+func (l *Library) Guest(photos []recognize.Photo) (*recognize.Gallery, error) {
+	l.mutex.Lock()
+	shared := l.shared
+	l.mutex.Unlock()
+	var err error
+	if shared == nil {
+		if shared, err = recognize.Learn([][]recognize.Photo{photos}); err != nil {
+			return nil, err
+		}
+	}
+	profile, err := shared.Fit(photos)
+	guest := recognize.Person{ID: "guest", Mean: recognize.Centre(photos)}
+	return recognize.NewGallery([]recognize.Person{guest}, shared, func(string) (*recognize.Profile, error) { return profile, nil }), err
+}
+
 // Watch keeps the snapshot current until ctx ends, whichever process changes the store.
 func (l *Library) Watch(ctx context.Context, log *slog.Logger) {
 	poll := func(step func(context.Context, Progress) error) {

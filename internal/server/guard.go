@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-const contentPolicy = "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+const contentPolicy = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 // openPaths need no token. Pairing has its own code, and a certificate is public.
 var openPaths = []string{"/healthz", "/login", "/kiosk/pair", "/kiosk/certificate.crt"}

@@ -261,6 +261,148 @@ paths:
         "200": { description: The sighting, content: { application/json: { schema: { $ref: "#/components/schemas/Sighting" } } } }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/strangers:
+    get:
+      summary: List the people who recur with no name, those seen most often first
+      description: Each has only their four clearest tracks here.
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: The strangers
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Stranger" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/strangers/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get a stranger, with a page of their tracks
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200": { description: The stranger, content: { application/json: { schema: { $ref: "#/components/schemas/Stranger" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Erase a stranger's tracks and sightings
+      responses: *done
+  /api/strangers/{id}/name:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      summary: Enrol a stranger, and name all their tracks and sightings
+      requestBody: { content: { application/json: { schema: { $ref: "#/components/schemas/Subject" } } } }
+      responses:
+        "200": { $ref: "#/components/responses/Person" }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/strangers/{id}/merge:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      summary: Give a stranger's tracks to another
+      description: 409 means that the two were in view at once.
+      requestBody: { content: { application/json: { schema: { type: object, required: [into], properties: { into: { type: integer } } } } } }
+      responses: *done
+  /api/tracks/{id}/crop.jpg:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get the best face of an indexed track, or of a sighting
+      responses: *picture
+  /api/tracks/{id}/move:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      summary: Move a nameless track or sighting to another stranger, or to a new one
+      requestBody: { content: { application/json: { schema: { type: object, properties: { into: { type: integer } } } } } }
+      responses:
+        "200": { description: Who has it now, content: { application/json: { schema: { type: object, properties: { stranger: { type: integer } } } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/tracks/{id}/name:
+    parameters: [$ref: "#/components/parameters/id"]
+    delete:
+      summary: Say that an indexed track is not the person whom it is named as
+      responses: *done
+  /api/appearances:
+    parameters: &filters
+      - { name: with, in: query, description: People who must be in view too., schema: { type: array, items: { type: string } } }
+      - { name: file, in: query, description: "Paths, folders or patterns of names.", schema: { type: array, items: { type: string } } }
+      - { name: from, in: query, description: "A time within a video, or a day of recording.", schema: { type: string } }
+      - { name: to, in: query, schema: { type: string } }
+    get:
+      summary: Search the archive for a person
+      parameters: [$ref: "#/components/parameters/person", $ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses: &found
+        "200":
+          description: A page of appearances, and the count and screen time of all
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [count, seconds, appearances]
+                properties:
+                  count: { type: integer }
+                  seconds: { type: number }
+                  appearances: { type: array, items: { $ref: "#/components/schemas/Appearance" } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      summary: Search the archive for the face in a photo, which is not stored
+      parameters:
+        - { name: face, in: query, description: "Which of several faces, from 1.", schema: { type: integer } }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      requestBody: { content: { application/octet-stream: {} } }
+      responses: *found
+  /api/appearances.csv:
+    parameters: *filters
+    get:
+      summary: Export a person's appearances
+      parameters: [$ref: "#/components/parameters/person"]
+      responses:
+        "200": { description: The sheet, content: { text/csv: {} } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/appearances.vtt:
+    parameters: *filters
+    get:
+      summary: Export a person's appearances in one video as subtitles
+      parameters: [$ref: "#/components/parameters/person"]
+      responses:
+        "200": { description: The subtitles, content: { text/vtt: {} } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/videos:
+    get:
+      summary: List the indexed videos and photos, the latest recorded first
+      parameters:
+        - { name: q, in: query, description: A part of the path., schema: { type: string } }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: The videos
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Video" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/videos/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get a video, with all its appearances
+      responses:
+        "200": { description: The video, content: { application/json: { schema: { $ref: "#/components/schemas/Video" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/videos/{id}/file:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get the file itself, if it is still as it was indexed
+      description: Under blur, this and the next two give 403.
+      responses:
+        "200": { description: The file }
+        "206": { description: A range of it }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/videos/{id}/clip.mp4:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get 20 s of a video in a form that any browser plays
+      parameters: [{ name: start, in: query, description: In whole seconds., schema: { type: integer } }]
+      responses:
+        "200": { description: The clip, content: { video/mp4: {} } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/videos/{id}/picture.jpg:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get an indexed photo in a form that any browser shows
+      responses: *picture
+
   /whep/{camera}:
     parameters: [$ref: "#/components/parameters/camera"]
     options: &options
@@ -599,6 +741,9 @@ components:
     from: { name: from, in: query, description: "The first day, such as 2026-03-02 or today.", schema: { type: string } }
     to: { name: to, in: query, description: The last day., schema: { type: string } }
     id: { name: id, in: path, required: true, schema: { type: string } }
+    limit: { name: limit, in: query, schema: { type: integer, default: 50, maximum: 500 } }
+    offset: { name: offset, in: query, schema: { type: integer, default: 0 } }
+    person: { name: person, in: query, required: true, description: An id or a name., schema: { type: string } }
     session: { name: session, in: path, required: true, schema: { type: string } }
     track: { name: track, in: path, required: true, schema: { type: integer } }
   responses:
@@ -696,6 +841,7 @@ components:
           required: [id, start, end, has_crop]
           properties:
             id: { type: string }
+            track: { type: integer }
             start: { type: string, format: date-time }
             end: { type: string, format: date-time }
             review: { $ref: "#/components/schemas/Review" }
@@ -711,6 +857,52 @@ components:
             track: { type: integer }
             from: { type: string, format: date-time }
             to: { type: string, format: date-time }
+    Stranger:
+      type: object
+      required: [id, count, seconds, tracks]
+      properties:
+        id: { type: integer }
+        count: { type: integer }
+        seconds: { type: number }
+        tracks:
+          type: array
+          items:
+            type: object
+            required: [id, video, source, track, start, end]
+            properties:
+              id: { type: string }
+              video: { type: string, nullable: true, description: "Null for a sighting, whose source is a camera and whose times are Unix seconds." }
+              source: { type: string }
+              track: { type: integer }
+              start: { type: number }
+              end: { type: number }
+    Appearance:
+      type: object
+      required: [id, video, source, track, start, end, name, person, confidence, recorded]
+      properties:
+        id: { type: string }
+        video: { type: string }
+        source: { type: string }
+        track: { type: integer }
+        start: { type: number, description: Seconds from the first frame. }
+        end: { type: number }
+        name: { type: string, nullable: true }
+        person: { type: string, nullable: true }
+        confidence: { type: number }
+        stranger: { type: integer }
+        recorded: { type: string, format: date-time }
+    Video:
+      type: object
+      required: [id, source, pack, photo, length, recorded, tracks]
+      properties:
+        id: { type: string }
+        source: { type: string }
+        pack: { type: string }
+        photo: { type: boolean }
+        length: { type: number }
+        recorded: { type: string, format: date-time }
+        tracks: { type: integer }
+        appearances: { type: array, items: { $ref: "#/components/schemas/Appearance" } }
     Kind: { type: string, enum: [in, out, void] }
     Record:
       type: object

@@ -25,18 +25,24 @@ func (s *server) listPeople(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if query := strings.TrimSpace(r.URL.Query().Get("q")); query != "" {
-		words, err := store.CleanName(query)
-		if err != nil { // then it is part of no name
-			return reply(w, []store.Person{})
-		}
-		pattern := search.New(language.Und, search.Loose).CompileString(words)
-		people = slices.DeleteFunc(people, func(p store.Person) bool {
-			start, _ := pattern.IndexString(p.Name)
-			return start < 0
-		})
+	return reply(w, matching(r, people, func(p store.Person) string { return p.Name }))
+}
+
+// matching keeps the items whose text holds the words in q, whatever their case and accents.
+func matching[T any](r *http.Request, items []T, text func(T) string) []T {
+	query := strings.TrimSpace(r.URL.Query().Get("q"))
+	if query == "" {
+		return items
 	}
-	return reply(w, people)
+	words, err := store.CleanName(query)
+	if err != nil { // then it is part of no name
+		return []T{}
+	}
+	pattern := search.New(language.Und, search.Loose).CompileString(words)
+	return slices.DeleteFunc(items, func(item T) bool {
+		start, _ := pattern.IndexString(text(item))
+		return start < 0
+	})
 }
 
 func (s *server) addPerson(w http.ResponseWriter, r *http.Request) error {

@@ -28,11 +28,7 @@ func (s *server) resolve(whom subject) (store.Person, error) {
 	if whom.Person != "" {
 		return s.Library.Store.Person(whom.Person)
 	}
-	person, err := s.Library.Store.Find(whom.Name)
-	if errors.Is(err, store.ErrNotFound) {
-		return store.Person{Name: whom.Name}, nil
-	}
-	return person, err
+	return s.Library.Store.FindOrNew(whom.Name)
 }
 
 // enrol adds the faces that read offers, and replies with their person.
@@ -78,9 +74,20 @@ func refusal(err error) error {
 func (s *server) upload(w http.ResponseWriter, r *http.Request) error {
 	face, errFace := number(r, "face", 0, 1000)
 	force, errForce := flag(r, "force")
-	switch err := errors.Join(errFace, errForce); {
-	case err != nil:
+	if err := errors.Join(errFace, errForce); err != nil {
 		return err
+	}
+	whom := subject{r.URL.Query().Get("person"), r.URL.Query().Get("name"), force}
+	return s.withUpload(w, r, func(path string) error {
+		return s.enrol(w, r, whom, face, func(e *enroll.Enroller, person store.Person) *enroll.Offer {
+			return e.Read(r.Context(), person, path)
+		})
+	})
+}
+
+// withUpload puts a request's body in a scratch file, since video can be read only from one.
+func (s *server) withUpload(w http.ResponseWriter, r *http.Request, use func(path string) error) error {
+	switch {
 	case r.ContentLength > maxUpload:
 		return &http.MaxBytesError{Limit: maxUpload}
 	case strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/"):
@@ -91,7 +98,6 @@ func (s *server) upload(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer release()
-	// Video can be read only from a file.
 	file, err := os.CreateTemp(s.Scratch, "upload")
 	if err != nil {
 		return err
@@ -100,10 +106,7 @@ func (s *server) upload(w http.ResponseWriter, r *http.Request) error {
 	if err := errors.Join(receive(w, r, file), file.Close()); err != nil {
 		return err
 	}
-	whom := subject{r.URL.Query().Get("person"), r.URL.Query().Get("name"), force}
-	return s.enrol(w, r, whom, face, func(e *enroll.Enroller, person store.Person) *enroll.Offer {
-		return e.Read(r.Context(), person, file.Name())
-	})
+	return use(file.Name())
 }
 
 // receive has a time limit, or uploads that stall would keep their seats for good.

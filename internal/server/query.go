@@ -1,6 +1,8 @@
 package server
 
 import (
+	"errors"
+	"math"
 	"net/http"
 	"strconv"
 	"strings"
@@ -43,4 +45,11 @@ func moment(r *http.Request, name string, end bool) (time.Time, error) {
 		t = t.AddDate(0, 0, 1).Add(-time.Millisecond)
 	}
 	return t, nil
+}
+
+// page returns the part of a list that limit and offset ask for.
+func page[T any](r *http.Request, all []T) ([]T, error) {
+	limit, errLimit := number(r, "limit", 50, 500)
+	offset, errOffset := number(r, "offset", 0, math.MaxInt32)
+	return all[min(offset, len(all)):min(offset+limit, len(all))], errors.Join(errLimit, errOffset)
 }

@@ -11,8 +11,10 @@ import (
 	"strings"
 
 	"facelive/internal/activity"
+	"facelive/internal/archive"
 	"facelive/internal/attendance"
 	"facelive/internal/enroll"
+	"facelive/internal/export"
 	"facelive/internal/live"
 	"facelive/internal/store"
 	"facelive/internal/stream"
@@ -49,9 +51,10 @@ func problemOf(err error) problem {
 		p.status, p.Message = http.StatusRequestEntityTooLarge, fmt.Sprintf("too large: the limit here is %g MB", float64(tooLarge.Limit)/megabyte)
 	case errors.Is(err, store.ErrNotFound), errors.Is(err, live.ErrNoCamera):
 		p.status = http.StatusNotFound
-	case is[store.NameError](err), is[attendance.Mistake](err), is[stream.BadOffer](err), is[activity.BadReview](err), errors.Is(err, store.ErrSamePerson):
+	case is[store.NameError](err), is[attendance.Mistake](err), is[stream.BadOffer](err), is[activity.BadReview](err),
+		is[archive.Mistake](err), errors.Is(err, export.ErrSeveralVideos), errors.Is(err, store.ErrSamePerson):
 		p.status = http.StatusBadRequest
-	case is[live.Conflict](err):
+	case is[live.Conflict](err), errors.Is(err, store.ErrSeenAtOnce):
 		p.status = http.StatusConflict
 	case is[enroll.Doubt](err):
 		p.status, p.CanForce = http.StatusUnprocessableEntity, true

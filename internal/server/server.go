@@ -11,7 +11,9 @@ import (
 	"sync"
 
 	"facelive/assets"
+	"facelive/internal/archive"
 	"facelive/internal/config"
+	"facelive/internal/export"
 	"facelive/internal/gallery"
 	"facelive/internal/kiosk"
 	"facelive/internal/live"
@@ -24,6 +26,7 @@ var openAPI []byte
 // Options are what a server serves, and to whom.
 type Options struct {
 	Library *gallery.Library
+	Archive *archive.Archive
 	Hub     *live.Hub
 	Peers   *stream.Peers
 	Config  config.Config
@@ -40,9 +43,9 @@ type Options struct {
 
 type server struct {
 	Options
-	viewers, listeners, uploads seats
-	enrolling                   sync.Mutex // one at a time, which also bounds the memory for decoding
-	demoClip                    func() (string, error)
+	viewers, listeners, uploads, cutters seats
+	enrolling                            sync.Mutex // one at a time, which also bounds the memory for decoding
+	demoClip                             func() (string, error)
 }
 
 type route struct {
@@ -87,6 +90,24 @@ func (s *server) routes() []route {
 		{"POST /api/sightings/{id}/review", s.reviewSighting},
 		{"DELETE /api/sightings/{id}", s.eraseSighting},
 
+		{"GET /api/strangers", s.listStrangers},
+		{"GET /api/strangers/{id}", s.atStranger(s.showStranger)},
+		{"POST /api/strangers/{id}/name", s.atStranger(s.nameStranger)},
+		{"POST /api/strangers/{id}/merge", s.atStranger(s.mergeStranger)},
+		{"DELETE /api/strangers/{id}", s.atStranger(s.eraseStranger)},
+		{"GET /api/tracks/{id}/crop.jpg", s.bestCrop},
+		{"POST /api/tracks/{id}/move", s.moveTrack},
+		{"DELETE /api/tracks/{id}/name", s.refuseTrack},
+		{"GET /api/appearances", s.search},
+		{"GET /api/appearances.csv", s.exportSearch("text/csv", "appearances.csv", export.CSV)},
+		{"GET /api/appearances.vtt", s.exportSearch("text/vtt", "appearances.vtt", export.VTT)},
+		{"POST /api/appearances", s.searchPhoto},
+		{"GET /api/videos", s.listVideos},
+		{"GET /api/videos/{id}", s.showVideo},
+		{"GET /api/videos/{id}/file", s.atFile(videoFile)},
+		{"GET /api/videos/{id}/clip.mp4", s.atFile(s.videoClip)},
+		{"GET /api/videos/{id}/picture.jpg", s.atFile(s.indexedPhoto)},
+
 		{"OPTIONS /whep/{camera}", offerOptions},
 		{"POST /whep/{camera}", s.whep},
 		{"OPTIONS /whep/{camera}/{session}", offerOptions},
@@ -119,10 +140,11 @@ func (s *server) routes() []route {
 
 // New returns the handler for all routes.
 func New(options Options) http.Handler {
-	const mostListeners, mostUploads = 64, 8
+	const mostListeners, mostUploads, mostCutters = 64, 8, 2
 	s := &server{
 		Options: options,
 		viewers: make(seats, options.Config.Stream.MaxViewers), listeners: make(seats, mostListeners), uploads: make(seats, mostUploads),
+		cutters: make(seats, mostCutters),
 	}
 	s.demoClip = sync.OnceValues(s.composeDemo)
 	mux := http.NewServeMux()

@@ -15,14 +15,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"facelive/internal/archive"
 	"facelive/internal/config"
+	"facelive/internal/gallery"
 	"facelive/internal/live"
+	"facelive/internal/mattest"
 	"facelive/internal/stream"
 	"facelive/internal/testkit"
 	"facelive/recognize"
 )
 
-func TestMain(m *testing.M) { os.Exit(testkit.RunWithoutLeaks(m)) }
+func TestMain(m *testing.M) { os.Exit(mattest.Run(m)) }
 
 // site is a server on loopback. Each reply from it is checked against openapi.yaml.
 type site struct {
@@ -37,6 +40,7 @@ func newSite(t *testing.T, changes ...func(*Options)) site {
 		change(&o)
 	}
 	require.NoError(t, o.Config.Check())
+	o.Archive = archive.New(o.Library, gallery.Silent)
 	rule, err := o.Library.Pack.Rule(recognize.Fused, o.Config.Strictness)
 	require.NoError(t, err)
 	o.Hub = live.NewHub(o.Library, live.Options{Rule: rule, Blur: o.Config.Blur, MaxHeight: 720, Log: o.Log})

@@ -38,14 +38,14 @@ func (s *Store) Withdraw(person string) error {
 // eraseFace removes all that was made from a person's face.
 func eraseFace(tx *sqlx.Tx, person string) error {
 	// It is also in what others refuse, and in the nameless parts of their visits.
-	if _, err := tx.Exec(`DELETE FROM refusals WHERE sighting IN (SELECT id FROM sightings WHERE person = ?1)
+	if _, err := tx.Exec(`DELETE FROM refusals WHERE sighting IN (SELECT id FROM sightings WHERE person = ?1 UNION ALL SELECT id FROM tracks WHERE person = ?1)
 		OR ?2 || sighting IN (SELECT digest FROM photos WHERE person = ?1)`, person, SightingDigest("")); err != nil {
 		return err
 	}
 	if _, err := tx.Exec("DELETE FROM sightings WHERE person IS NULL AND review = '' AND visit IN (SELECT visit FROM sightings WHERE person = ?)", person); err != nil {
 		return err
 	}
-	for _, table := range []string{"sightings", "refusals", "applications", "photos"} {
+	for _, table := range []string{"sightings", "tracks", "refusals", "applications", "photos"} {
 		if _, err := tx.Exec("DELETE FROM "+table+" WHERE person = ?", person); err != nil {
 			return err
 		}

@@ -38,6 +38,15 @@ func (s *Store) Person(id string) (Person, error) {
 // names that differ in nothing else.
 func (s *Store) Find(nameOrID string) (Person, error) { return find(s.db, nameOrID) }
 
+// FindOrNew is like [Store.Find], but for a name that nobody has, it returns a person with no id.
+func (s *Store) FindOrNew(nameOrID string) (Person, error) {
+	p, err := s.Find(nameOrID)
+	if errors.Is(err, ErrNotFound) {
+		p.Name, err = CleanName(nameOrID)
+	}
+	return p, err
+}
+
 func find(q sqlx.Queryer, nameOrID string) (Person, error) {
 	name, err := CleanName(nameOrID)
 	if err != nil {
@@ -126,13 +135,21 @@ func (s *Store) Merge(from, into string) error {
 		if _, err := tx.Exec("DELETE FROM refusals WHERE person IN (?, ?)", from, into); err != nil {
 			return err
 		}
+		// Both may have been enrolled from one file.
+		if _, err := tx.Exec(`DELETE FROM photos AS p WHERE person = ?1
+			AND EXISTS (SELECT 1 FROM photos WHERE person = ?2 AND digest = p.digest AND crop = p.crop)`, from, into); err != nil {
+			return err
+		}
 		if err := mergeMembers(tx, from, into); err != nil {
 			return err
 		}
-		for _, table := range []string{"consents", "records", "applications", "photos", "sightings"} {
+		for _, table := range []string{"consents", "records", "applications", "photos", "sightings", "tracks"} {
 			if _, err := tx.Exec("UPDATE "+table+" SET person = ? WHERE person = ?", into, from); err != nil {
 				return err
 			}
+		}
+		if _, err := tx.Exec("UPDATE tracks SET opinion = ?2, judged = 0 WHERE opinion IN (?1, ?2)", from, into); err != nil {
+			return err
 		}
 		if _, err := tx.Exec("UPDATE sightings SET evidence = replace(evidence, ?1, ?2) WHERE instr(evidence, ?1)", from, into); err != nil {
 			return err

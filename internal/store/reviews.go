@@ -18,7 +18,7 @@ const (
 	NotAPerson    Review = "not_a_person"
 )
 
-// SightingDigest is the digest of the photos that were enrolled from a sighting.
+// SightingDigest is the digest of the photos that were enrolled from a sighting, or from an indexed track.
 func SightingDigest(id string) string { return "sighting:" + id }
 
 // SetReview records who a sighting really shows, if anybody, and undoes what an
@@ -34,7 +34,7 @@ func (s *Store) SetReview(id string, review Review, person *string) error {
 			"DELETE FROM refusals WHERE sighting = :id AND (person IS NULL OR person IS :person)",
 			"INSERT INTO refusals SELECT id, person, pack, mean FROM sightings WHERE id = :id AND person IS NOT NULL AND person IS NOT :person",
 			"INSERT INTO refusals SELECT id, NULL, pack, mean FROM sightings WHERE id = :id AND :review = 'not_a_person'",
-			"UPDATE sightings SET review = :review, person = :person, status = :status WHERE id = :id",
+			"UPDATE sightings SET review = :review, person = :person, status = :status, stranger = NULL WHERE id = :id",
 			"UPDATE state SET revision = revision + 1",
 		} {
 			values := map[string]any{"id": id, "digest": SightingDigest(id), "review": review, "person": person, "status": status}

@@ -4,6 +4,10 @@ package store
 const (
 	ConsentText = "consent"
 	Zone        = "zone" // the kiosk's time zone, or empty for this machine's
+	// Strictness is that of the archive's names.
+	Strictness = "strictness"
+	// Labelled and LabelledEra say how the gallery stood when the archive was last labelled.
+	Labelled, LabelledEra = "labelled", "labelled_era"
 )
 
 // Setting returns a setting.

@@ -17,6 +17,7 @@ type Sighting struct {
 	ID         string             `json:"id"`
 	Visit      string             `json:"visit"`
 	Camera     string             `json:"camera"`
+	Track      int                `json:"track"`
 	Start      time.Time          `json:"start"`
 	End        time.Time          `json:"end"`
 	Status     recognize.Status   `json:"status"`
@@ -65,7 +66,9 @@ func (s *Store) SaveSighting(v Sighting, faces Faces) (string, error) {
 			}
 		}
 		if !isNew {
-			err := changedOne(tx.Exec("UPDATE sightings SET ended = max(ended, ?) WHERE id = ?", v.End.UnixMilli(), v.ID))
+			// It has grown, and may have met another face of its cluster.
+			err := changedOne(tx.Exec(`UPDATE sightings SET ended = max(ended, ?),
+				stranger = (SELECT id FROM strangers WHERE id = stranger AND by_hand) WHERE id = ?`, v.End.UnixMilli(), v.ID))
 			if errors.Is(err, ErrNotFound) {
 				return nil
 			}
@@ -73,10 +76,10 @@ func (s *Store) SaveSighting(v Sighting, faces Faces) (string, error) {
 				return err
 			}
 		}
-		err := changedOne(tx.Exec(`INSERT INTO sightings SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, '', ?11, ?12
+		err := changedOne(tx.Exec(`INSERT INTO sightings SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, '', ?11, ?12, ?13, NULL
 			WHERE ?7 IS NULL OR EXISTS (SELECT 1 FROM people WHERE id = ?7)
 			ON CONFLICT (id) DO UPDATE SET status = ?6, person = ?7, confidence = ?8, flaw = ?9, evidence = ?10, pack = ?11, mean = ?12 WHERE review = ''`,
-			v.ID, v.Visit, v.Camera, v.Start.UnixMilli(), v.End.UnixMilli(), v.Status, v.Person, v.Confidence, v.Flaw, string(evidence), faces.Pack, faces.Mean.Pack()))
+			v.ID, v.Visit, v.Camera, v.Start.UnixMilli(), v.End.UnixMilli(), v.Status, v.Person, v.Confidence, v.Flaw, string(evidence), faces.Pack, faces.Mean.Pack(), v.Track))
 		if errors.Is(err, ErrNotFound) {
 			return nil
 		}
@@ -115,7 +118,7 @@ type SightingFilter struct {
 
 // Sightings returns the newest first.
 func (s *Store) Sightings(f SightingFilter) ([]Sighting, error) {
-	query := `SELECT sightings.id, visit, camera, began, ended, status, person, name, confidence, flaw, evidence, review,
+	query := `SELECT sightings.id, visit, camera, track, began, ended, status, person, name, confidence, flaw, evidence, review,
 		(SELECT name FROM people WHERE id = evidence ->> '$.best.person') AS best,
 		(SELECT name FROM people WHERE id = evidence ->> '$.runner_up.person') AS second,
 		EXISTS (SELECT 1 FROM sighting_crops WHERE sighting = sightings.id) AS has_crop

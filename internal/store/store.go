@@ -155,12 +155,14 @@ type State struct {
 	Revision   int64
 	Erasures   int64
 	UsedNeural bool `db:"used_neural"`
+	// Groupings rises when faces move between strangers.
+	Groupings int64
 }
 
 // State returns the counters as they are now.
 func (s *Store) State() (State, error) {
 	var state State
-	err := s.db.Get(&state, "SELECT revision, erasures, used_neural FROM state")
+	err := s.db.Get(&state, "SELECT revision, erasures, used_neural, groupings FROM state")
 	return state, err
 }
 

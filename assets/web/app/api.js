@@ -11,6 +11,12 @@
  *   evidence: {samples: number, best: Match | null, runner_up: Match | null}}} Sighting
  * @typedef {{camera: string, track: number, from: string, status: string, person: string | null, name: string | null}} Presence
  * @typedef {{kiosk: boolean, pack: string, keep_days: number, keep_stranger_days: number, max_upload_bytes: number}} Status
+ * @typedef {{id: string, source: string, photo: boolean, length: number, recorded: string, tracks: number}} Video
+ * @typedef {{id: string, video: string, source: string, start: number, end: number, name: string | null,
+ *   person: string | null, confidence: number, stranger?: number}} Appearance
+ * @typedef {{count: number, seconds: number, appearances: Appearance[]}} Found
+ * @typedef {{id: number, count: number, seconds: number,
+ *   tracks: {id: string, video: string | null, source: string, start: number, end: number}[]}} Stranger
  * @typedef {{person: string} | {name: string}} Subject
  */
 

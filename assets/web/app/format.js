@@ -20,12 +20,29 @@ export function when(time) {
  * @param {string} start
  * @param {string} end
  */
-export function lasting(start, end) {
-  const seconds = Math.max(1, Math.round((Date.parse(end) - Date.parse(start)) / 1000));
+export const lasting = (start, end) => span((Date.parse(end) - Date.parse(start)) / 1000);
+
+/** @param {number} seconds */
+export function span(seconds) {
   const minutes = Math.round(seconds / 60);
-  if (seconds < 90) return `${seconds} s`;
+  if (seconds < 90) return `${Math.max(1, Math.round(seconds))} s`;
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
+
+/**
+ * A time within a video.
+ * @param {number} seconds
+ */
+export function clock(seconds) {
+  const parts = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map((n) => String(Math.floor(n)).padStart(2, "0"));
+  return parts.join(":").replace(/^(00:)?0?/, "");
+}
+
+/** @param {number} confidence */
+export const percent = (confidence) => `${Math.min(Math.round(100 * confidence), 99)}% sure`;
+
+/** @param {string} source */
+export const fileName = (source) => source.slice(source.lastIndexOf("/") + 1);
 
 /** @param {{name?: string | null, status: string, flaw?: string}} face */
 export function who(face) {

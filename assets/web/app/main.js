@@ -7,7 +7,10 @@ import { connect, feed } from "./feed.js";
 import { live } from "./live.js";
 import { people } from "./people.js";
 import { person } from "./person.js";
+import { stranger, strangers } from "./strangers.js";
 import { kiosk } from "./tablets.js";
+import { video } from "./timeline.js";
+import { videos } from "./videos.js";
 
 let leaving = new AbortController();
 
@@ -28,6 +31,9 @@ async function route() {
   try {
     if (section === "people") await (id ? person(page, id) : people(page));
     else if (section === "activity") await activity(page, new URLSearchParams(query), signal);
+    else if (section === "strangers") await (id ? stranger(page, id) : strangers(page));
+    else if (section === "videos" && id) await video(page, id, Number(new URLSearchParams(query).get("t")) || 0, signal);
+    else if (section === "videos") await videos(page, signal);
     else if (section === "attendance") await attendance(page, signal);
     else if (section === "kiosk") await kiosk(page);
     else live(page, signal);

@@ -1,5 +1,6 @@
 /** One person's page. */
 import { api, path, status } from "./api.js";
+import { appearancesOf } from "./appearances.js";
 import { askName, askWho, confirmLoss } from "./dialogs.js";
 import { button, el, empty, fill, toast } from "./dom.js";
 import { count } from "./format.js";
@@ -31,7 +32,13 @@ export async function person(page, id) {
     location.hash = `#/people/${into.person}`;
   };
   const erase = async () => {
-    if (!(await confirmLoss(`Erase ${p.name}?`, "Their photos, models, sightings and attendance are removed for good.", "Erase")))
+    if (
+      !(await confirmLoss(
+        `Erase ${p.name}?`,
+        "Their photos, models, sightings, indexed tracks and attendance are removed for good.",
+        "Erase",
+      ))
+    )
       return;
     await api("DELETE", route);
     toast(`${p.name} is erased.`);
@@ -61,6 +68,10 @@ export async function person(page, id) {
       ? el("ul", "photos", ...p.photo_ids.map((photo, i) => photoCard(photo, `Photo ${i + 1} of ${p.name}`, refresh)))
       : empty("No photos", `${p.name} cannot be named until they have one.`),
   );
+  // Last, since the archive may still be catching up with a change.
+  const shown = page.firstChild;
+  const appearances = await appearancesOf(p, refresh);
+  if (appearances && page.firstChild === shown) page.append(appearances);
 }
 
 /**

@@ -2,7 +2,7 @@
 import { api } from "./api.js";
 import { askWho, confirmLoss, insist } from "./dialogs.js";
 import { avatar, button, el } from "./dom.js";
-import { lasting, when, who } from "./format.js";
+import { lasting, percent, when, who } from "./format.js";
 
 /** @type {Record<string, string>} */
 const reviews = { correct: "confirmed", someone_else: "corrected", not_this_person: "corrected", not_a_person: "dismissed" };
@@ -43,7 +43,7 @@ export function sightingCard(s) {
     : s.review === "not_a_person"
       ? "Not a person"
       : who(s);
-  const sure = s.name && el("span", "badge good", `${Math.min(Math.round(100 * s.confidence), 99)}% sure`);
+  const sure = s.name && el("span", "badge good", percent(s.confidence));
   const title = el("div", "row", el("h2", {}, name), s.review ? el("span", "badge", reviews[s.review]) : sure);
   const heading = el("div", {}, title, el("p", "quiet", `${s.camera} · ${when(s.start)} · ${lasting(s.start, s.end)}`));
   const card = el("li", { className: "card sighting", tabIndex: -1 }, picture(), heading, evidence(s), actions);

@@ -53,9 +53,10 @@ CREATE INDEX profiles_by_person ON profiles (person);
 CREATE TABLE state (
   revision    INTEGER NOT NULL, -- rises with any change that a recogniser must see
   erasures    INTEGER NOT NULL,
-  used_neural INTEGER NOT NULL
+  used_neural INTEGER NOT NULL,
+  groupings   INTEGER NOT NULL -- rises when faces move between strangers
 );
-INSERT INTO state VALUES (0, 0, 0);
+INSERT INTO state VALUES (0, 0, 0, 0);
 
 CREATE TRIGGER photo_added AFTER INSERT ON photos BEGIN
   UPDATE people SET edition = edition + 1 WHERE id = NEW.person;
@@ -77,6 +78,12 @@ CREATE TRIGGER person_changed AFTER UPDATE ON people BEGIN
   UPDATE state SET revision = revision + 1;
 END;
 
+-- A stranger is a cluster of nameless tracks and sightings.
+CREATE TABLE strangers (
+  id      INTEGER PRIMARY KEY AUTOINCREMENT,
+  by_hand INTEGER NOT NULL -- two that a user has shaped are never joined unasked
+);
+
 CREATE TABLE sightings (
   id         TEXT PRIMARY KEY,
   visit      TEXT NOT NULL,
@@ -90,8 +97,11 @@ CREATE TABLE sightings (
   evidence   TEXT NOT NULL, -- JSON; it holds people's ids, and never their names
   review     TEXT NOT NULL DEFAULT '',
   pack       TEXT NOT NULL,
-  mean       BLOB NOT NULL
+  mean       BLOB NOT NULL,
+  track      INTEGER NOT NULL, -- the number of its first track
+  stranger   INTEGER REFERENCES strangers ON DELETE SET NULL
 );
+CREATE INDEX sightings_by_stranger ON sightings (stranger);
 CREATE INDEX sightings_by_time ON sightings (began);
 CREATE INDEX sightings_by_person ON sightings (person, began);
 CREATE INDEX sightings_by_visit ON sightings (visit);
@@ -107,16 +117,79 @@ CREATE TABLE sighting_crops (
 -- Faces that a user has said are not a person, or, with no person, not anybody.
 -- They outlast their sightings.
 CREATE TABLE refusals (
-  sighting TEXT NOT NULL,
+  sighting TEXT NOT NULL, -- or a track
   person   TEXT REFERENCES people ON DELETE CASCADE,
   pack     TEXT NOT NULL,
   mean     BLOB NOT NULL
 );
+CREATE INDEX refusals_by_person ON refusals (person);
+
+-- A video, or a photo, is some content that may lie in several files.
+CREATE TABLE videos (
+  id       TEXT PRIMARY KEY, -- a digest of its bytes
+  source   TEXT NOT NULL,    -- the first of its paths
+  pack     TEXT NOT NULL,
+  photo    INTEGER NOT NULL,
+  length   REAL NOT NULL,    -- times within a video are seconds
+  recorded INTEGER NOT NULL
+);
+
+CREATE TABLE files (
+  path     TEXT PRIMARY KEY,
+  video    TEXT NOT NULL REFERENCES videos ON DELETE CASCADE,
+  size     INTEGER NOT NULL,
+  modified INTEGER NOT NULL -- in nanoseconds
+);
+CREATE INDEX files_by_video ON files (video, path);
+
+CREATE TABLE tracks (
+  id         TEXT PRIMARY KEY,
+  video      TEXT NOT NULL REFERENCES videos ON DELETE CASCADE,
+  number     INTEGER NOT NULL,
+  began      REAL NOT NULL,
+  ended      REAL NOT NULL,
+  quality    REAL NOT NULL, -- of its best sample
+  mean       BLOB NOT NULL,
+  judged     INTEGER NOT NULL DEFAULT 0,
+  opinion    TEXT REFERENCES people ON DELETE SET NULL, -- who its own set says that it is
+  pinned     INTEGER NOT NULL DEFAULT 0, -- a user gave that opinion
+  claim      REAL NOT NULL DEFAULT 0,
+  confidence REAL NOT NULL DEFAULT 0,
+  person     TEXT REFERENCES people ON DELETE CASCADE, -- the opinion, unless a face beside it has a better claim
+  stranger   INTEGER REFERENCES strangers ON DELETE SET NULL
+);
+CREATE INDEX tracks_by_video ON tracks (video);
+CREATE INDEX tracks_by_opinion ON tracks (opinion);
+CREATE INDEX tracks_by_person ON tracks (person);
+CREATE INDEX tracks_by_stranger ON tracks (stranger, person);
+CREATE INDEX tracks_unjudged ON tracks (video) WHERE NOT judged;
+
+-- These are apart so that a scan of all tracks reads little.
+CREATE TABLE track_sets (
+  track     TEXT PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
+  samples   TEXT NOT NULL, -- JSON
+  vectors   BLOB NOT NULL,
+  detection TEXT NOT NULL,
+  crop      BLOB NOT NULL
+);
+
+-- Each person as they stood when the tracks were last judged.
+CREATE TABLE labelled (
+  person    TEXT PRIMARY KEY REFERENCES people ON DELETE CASCADE,
+  signature TEXT NOT NULL
+);
+
+CREATE VIEW nameless AS
+SELECT tracks.id, video, source, number AS track, began, ended, quality, pack, mean, stranger
+FROM tracks JOIN videos ON videos.id = video WHERE person IS NULL
+UNION ALL
+SELECT id, NULL, camera, track, began / 1000.0, ended / 1000.0, 0.5 * EXISTS (SELECT 1 FROM sighting_crops WHERE sighting = id), pack, mean, stranger
+FROM sightings WHERE person IS NULL AND review != 'not_a_person';
 
 CREATE TABLE paused_cameras (name TEXT PRIMARY KEY);
 
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-INSERT INTO settings VALUES ('zone', ''), ('consent',
+INSERT INTO settings VALUES ('zone', ''), ('strictness', 'normal'), ('labelled', ''), ('labelled_era', ''), ('consent',
   'I agree that a picture of my face is kept and used to check me in and out. I can withdraw this at any time, and use my id and PIN instead.');
 
 -- What a kiosk knows of a person. Somebody with no row has no id, PIN or group.

@@ -1,0 +1,42 @@
+package capture
+
+// #include "libav.h"
+import "C"
+
+import (
+	"math"
+	"time"
+	"unsafe"
+)
+
+// SkipTo is like [Video.Next], but moves on to the first frame at or after a time.
+func (v *Video) SkipTo(at time.Duration) (time.Duration, error) {
+	now, err := v.Next()
+	const worthwhile = 3 * time.Second
+	if err == nil && at-now > worthwhile && v.in.seek(v.stream, v.clock.origin+at) {
+		C.avcodec_flush_buffers(v.decoder.context)
+		v.clock.now = math.MinInt64 / 2 // the keyframe may lie before the last frame read
+	}
+	for err == nil && now < at {
+		now, err = v.Next()
+	}
+	return now, err
+}
+
+// seek moves to the keyframe before a stamp. It declines where stamps may be missing or jump.
+func (in *input) seek(stream *C.AVStream, stamp time.Duration) bool {
+	return in.format.iformat.flags&(C.AVFMT_TS_DISCONT|C.AVFMT_NOTIMESTAMPS) == 0 && in.format.duration > 0 &&
+		C.av_seek_frame(in.format, stream.index, toTicks(stamp, stream.time_base), C.AVSEEK_FLAG_BACKWARD) >= 0
+}
+
+// Recorded returns when the file says that it was made, if it says anything likely.
+func (v *Video) Recorded() (time.Time, bool) {
+	key := C.CString("creation_time")
+	defer C.free(unsafe.Pointer(key))
+	entry := C.av_dict_get(v.in.format.metadata, key, nil, 0)
+	if entry == nil {
+		return time.Time{}, false
+	}
+	t, err := time.Parse(time.RFC3339, C.GoString(entry.value))
+	return t, err == nil && t.Year() > 1970
+}

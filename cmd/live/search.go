@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"facelive/internal/archive"
+	"facelive/internal/export"
+	"facelive/internal/store"
+)
+
+type searchFlags struct {
+	archive.Filter
+	photo, reel string
+	face        uint16
+	format      format
+}
+
+func (a *app) searchCommand() *cobra.Command {
+	var f searchFlags
+	command := &cobra.Command{
+		Use:   "search {PERSON | --photo FILE}",
+		Short: "List the moments at which somebody appears in indexed files",
+		Example: `  facelive search "Ada Lovelace" --with Charles --from 2026-01-01
+  facelive search Ada --file party.mp4 --format vtt > party.vtt
+  facelive search --photo who.jpg --reel who.mp4`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			switch {
+			case (len(args) == 1) == (f.photo != ""):
+				return wrongCall{errors.New("give a person's name, or --photo FILE")}
+			case f.reel != "" && !hasExtension(f.reel, ".mp4"):
+				return wrongCall{errors.New("--reel writes FILE.mp4")}
+			}
+			return a.withArchive(command.Context(), store.Peek, func(s shelf) error { return a.search(command.Context(), s, args, f) })
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.photo, "photo", "", "search for the face in a `file`, without enrolling it")
+	flags.Uint16Var(&f.face, "face", 0, "where that has several faces, take face `N`, counted from the left")
+	flags.StringArrayVar(&f.With, "with", nil, "only while this `person` is in view too; may be repeated")
+	flags.StringArrayVar(&f.Files, "file", nil, "only in this `path`, folder or pattern of names; may be repeated")
+	flags.StringVar(&f.From, "from", "", "from a `time` within a video (1:30), or a day of recording (2026-03-02)")
+	flags.StringVar(&f.To, "to", "", "up to such a `time`, or the end of such a day")
+	flags.StringVar(&f.reel, "reel", "", "also join the clips in `FILE.mp4`")
+	addFormatFlags(command, &f.format, asTable, asJSONLines, asCSV, asVTT)
+	return command
+}
+
+func (a *app) search(ctx context.Context, s shelf, args []string, f searchFlags) (err error) {
+	var found []store.Appearance
+	if f.photo == "" {
+		found, err = s.Search(ctx, args[0], f.Filter)
+	} else {
+		found, err = s.SearchPhoto(ctx, f.photo, int(f.face), f.Filter)
+	}
+	if _, unusable := errors.AsType[archive.Unusable](err); unusable {
+		return fmt.Errorf("%s: %s", f.photo, explainRefusal(err, false))
+	}
+	if err != nil {
+		return err
+	}
+	s.meter.clear()
+	if err := a.printAppearances(found, f.format); err != nil {
+		return err
+	}
+	if indexed, _, _ := s.Store.Backlog(s.Pack.Name()); !indexed { // only for advice
+		fmt.Fprintln(a.err, "No face is indexed. Run `facelive index FOLDER` first.")
+	}
+	fmt.Fprintf(a.err, "%s, %s on screen\n", count(len(found), "appearance", "appearances"), clockSeconds(archive.ScreenTime(found)))
+	if f.reel == "" {
+		return nil
+	}
+	return a.writeReel(ctx, s, found, f.reel)
+}
+
+func (a *app) printAppearances(found []store.Appearance, as format) error {
+	switch {
+	case as == asCSV:
+		return export.CSV(a.out, found)
+	case as == asVTT:
+		return export.VTT(a.out, found)
+	case as == asJSONLines:
+		return printEach(a, found)
+	case len(found) == 0:
+		return nil
+	}
+	rows := [][]string{{"FROM", "TO", "CONFIDENCE", "WHO", "FILE"}}
+	for _, v := range found {
+		name := "(no name)"
+		if v.Name != nil {
+			name = *v.Name
+		} else if v.Stranger != nil {
+			name = fmt.Sprintf("(stranger %d)", *v.Stranger)
+		}
+		rows = append(rows, []string{clockSeconds(v.Start), clockSeconds(v.End), percent(v.Confidence), name, v.Source})
+	}
+	return a.printTable(rows...)
+}
+
+func (a *app) writeReel(ctx context.Context, s shelf, found []store.Appearance, path string) error {
+	files, err := s.Store.Files("")
+	if err != nil {
+		return err
+	}
+	if out, err := os.Stat(path); err == nil && slices.ContainsFunc(files, func(f store.File) bool {
+		in, err := os.Stat(f.Path)
+		return err == nil && os.SameFile(in, out)
+	}) {
+		return wrongCall{errors.New("--reel would overwrite an indexed file; give it another name")}
+	}
+	length, err := s.WriteReel(ctx, archive.Clips(found), path)
+	if s.meter.clear(); err == nil {
+		fmt.Fprintf(a.err, "Wrote %s, which lasts %v\n", path, length.Round(time.Second))
+	}
+	return err
+}

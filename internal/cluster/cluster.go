@@ -1,0 +1,123 @@
+// Package cluster groups faces by average linkage: two groups are joined while the
+// mean cosine between their faces reaches a threshold, the most alike first.
+package cluster
+
+import (
+	"container/heap"
+	"context"
+	"iter"
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas32"
+
+	"facelive/face"
+)
+
+// Face is a set's mean vector, and the group that it is in already.
+type Face struct {
+	Mean face.Vector
+	// Group is above zero, or zero for a face that has none.
+	Group int64
+	// Fixed marks a group that is never joined with another that is fixed.
+	Fixed bool
+}
+
+// batch bounds the pairs in memory, which for one person's faces are all pairs.
+const batch = 512
+
+// Assign returns each face's group. A group that was there is never split, and a new one
+// has a number below zero. Two faces that are yielded by apart are never brought together.
+func Assign(ctx context.Context, faces []Face, apart iter.Seq2[int, int], threshold float64) ([]int64, error) {
+	of, known := make([]*group, len(faces)), map[int64]*group{}
+	var settled, fresh []*group
+	for i, f := range faces {
+		of[i] = &group{id: f.Group, fixed: f.Fixed, sum: slices.Clone(f.Mean), size: 1}
+		switch {
+		case f.Group == 0:
+			of[i].id, fresh = -int64(len(fresh)+1), append(fresh, of[i])
+		case known[f.Group] == nil:
+			known[f.Group], settled = of[i], append(settled, of[i])
+		default:
+			known[f.Group].absorb(of[i])
+		}
+	}
+	for i, j := range apart {
+		a, b := of[i].root(), of[j].root()
+		a.rivals, b.rivals = append(a.rivals, b), append(b.rivals, a)
+	}
+	for some := range slices.Chunk(fresh, batch) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		settled = append(settled, some...)
+		join(pairsOf(settled, len(some), threshold), threshold)
+		settled = slices.DeleteFunc(settled, func(g *group) bool { return g.parent != nil })
+	}
+	groups := make([]int64, len(faces))
+	for i, g := range of {
+		groups[i] = g.root().id
+	}
+	return groups, nil
+}
+
+// pairsOf returns the pairs that reach the threshold, and hold one of the last few groups.
+func pairsOf(groups []*group, last int, threshold float64) (found pairs) {
+	n, dims := len(groups), len(groups[0].sum)
+	sums := blas32.General{Rows: n, Cols: dims, Stride: dims, Data: make([]float32, 0, n*dims)}
+	for _, g := range groups {
+		sums.Data = append(sums.Data, g.sum...)
+	}
+	tail := blas32.General{Rows: last, Cols: dims, Stride: dims, Data: sums.Data[(n-last)*dims:]}
+	dots := blas32.General{Rows: n, Cols: last, Stride: last, Data: make([]float32, n*last)}
+	blas32.Gemm(blas.NoTrans, blas.Trans, 1, sums, tail, 0, dots)
+	for i, g := range groups {
+		for j := max(i+1-(n-last), 0); j < last; j++ {
+			if dot := float64(dots.Data[i*last+j]); dot >= threshold*g.size {
+				found = append(found, pair{g, groups[n-last+j], dot / g.size})
+			}
+		}
+	}
+	return found
+}
+
+// join needs no new pairs: a joined group is no more like a third than the nearer
+// of its parts was. So a pair is weighed again only when it comes up.
+func join(queue pairs, threshold float64) {
+	const rounding = 1e-5
+	for heap.Init(&queue); len(queue) > 0; {
+		p, _ := heap.Pop(&queue).(pair)
+		a, b := p.a.root(), p.b.root()
+		if a == b || a.fixed && b.fixed {
+			continue
+		}
+		switch likeness := a.sum.Dot(b.sum) / (a.size * b.size); {
+		case likeness < threshold || a.hasMet(b):
+		case likeness < p.likeness-rounding:
+			heap.Push(&queue, pair{a, b, likeness})
+		case b.fixed || !a.fixed && b.id > 0 && (a.id < 0 || b.id < a.id): // the id that a user knows stays
+			b.absorb(a)
+		default:
+			a.absorb(b)
+		}
+	}
+}
+
+type pair struct {
+	a, b     *group
+	likeness float64
+}
+
+// pairs is a heap, with the most alike on top.
+type pairs []pair
+
+func (p pairs) Len() int           { return len(p) }
+func (p pairs) Less(i, j int) bool { return p[i].likeness > p[j].likeness }
+func (p pairs) Swap(i, j int)      { p[i], p[j] = p[j], p[i] }
+func (p *pairs) Push(x any)        { *p = append(*p, x.(pair)) }
+
+func (p *pairs) Pop() any {
+	last := (*p)[len(*p)-1]
+	*p = (*p)[:len(*p)-1]
+	return last
+}
