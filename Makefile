@@ -3,6 +3,7 @@ ENV ?= $(CURDIR)/.env
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
 READY := $(ENV)/.ready
 WEB_READY := assets/web/node_modules/.package-lock.json
+SDK_READY := internal/compreface/testdata/sdk/node_modules/.package-lock.json
 
 ifneq ($(words $(ENV)),1)
 $(error The libraries cannot be installed under a path with spaces. Choose another place, as in: make ENV=$$HOME/.facelive-env demo)
@@ -28,7 +29,7 @@ build: $(READY)
 demo: build
 	bin/facelive demo
 
-test: $(READY) browser
+test: $(READY) $(SDK_READY) browser
 	$(TOOLS) FACELIVE_OFFLINE=1 go test -tags matprofile ./...
 
 # The cost of each stage, of a camera and of a growing gallery; then of streaming and of many cameras.
@@ -41,8 +42,8 @@ lint: $(READY) $(WEB_READY)
 	$(TOOLS) golangci-lint run
 	cd assets/web && $(TOOLS) npm run --silent lint
 
-$(WEB_READY): assets/web/package-lock.json | $(READY)
-	cd assets/web && $(TOOLS) npm ci --no-audit --no-fund
+%/node_modules/.package-lock.json: %/package-lock.json | $(READY)
+	cd $* && $(TOOLS) npm ci --no-audit --no-fund
 
 # The web app's test skips itself, and says so, if this cannot get a browser.
 browser:

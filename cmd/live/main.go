@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -81,7 +82,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(a.err, "facelive: interrupted")
 	case !errors.Is(err, errReported):
-		fmt.Fprintln(a.err, "facelive:", err)
+		a.say("facelive:", err.Error())
 	}
 	return 1
 }
@@ -91,6 +92,15 @@ func (a *app) logger() *slog.Logger {
 		return slog.New(slog.NewJSONHandler(a.err, nil))
 	}
 	return slog.New(slog.NewTextHandler(a.err, nil))
+}
+
+// say tells the user something. With logs in JSON, it is one of them.
+func (a *app) say(words ...string) {
+	if text := strings.Join(words, " "); a.logFormat == "json" {
+		a.logger().Info(strings.TrimSpace(text))
+	} else {
+		fmt.Fprintln(a.err, text)
+	}
 }
 
 // onMainThread runs a job there and waits for it.

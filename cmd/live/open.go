@@ -94,7 +94,7 @@ func (a *app) openPack(ctx context.Context, usedNeural bool) (*models.Pack, erro
 	case a.pack == models.Neural:
 		return nil, fmt.Errorf("the neural pack is not available: %w\n%s", err, a.modelAdvice())
 	}
-	fmt.Fprintf(a.err, "Warning: using the classic pack, which names far fewer people. The neural pack is not available: %v\n%s\nNobody will need to enrol again.\n\n", err, a.modelAdvice())
+	a.say(fmt.Sprintf("Warning: using the classic pack, which names far fewer people. The neural pack is not available: %v\n%s\nNobody will need to enrol again.\n", err, a.modelAdvice()))
 	return models.Open(models.Classic, "")
 }
 
@@ -114,7 +114,7 @@ func (a *app) fetchModels(ctx context.Context) error {
 	if offline() {
 		return errors.New("FACELIVE_OFFLINE forbids downloads")
 	}
-	fmt.Fprintln(a.err, "Fetching the neural pack (2.8 MB) from its makers into", a.modelsFolder())
+	a.say("Fetching the neural pack (2.8 MB) from its makers into", a.modelsFolder())
 	meter := a.newMeter()
 	defer meter.clear()
 	return models.Fetch(ctx, a.modelsFolder(), func(name string, size int64) io.Writer { return meter.bytes(name, size) })

@@ -74,6 +74,9 @@ type meter struct {
 
 func (a *app) newMeter() *meter {
 	file, ok := a.err.(*os.File)
+	if a.logFormat == "json" {
+		return &meter{to: io.Discard}
+	}
 	return &meter{to: a.err, terminal: ok && term.IsTerminal(int(file.Fd()))}
 }
 

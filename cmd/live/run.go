@@ -83,6 +83,7 @@ func addServingFlags(flags *pflag.FlagSet, f *runFlags, given *config.Config) {
 	flags.StringVar(&given.Access.TLSKey, "tls-key", "", "the `file` of that certificate's key")
 	flags.StringSliceVar(&given.Access.Hosts, "host", nil, "a host `name` under which it is served, as by a reverse proxy")
 	flags.StringVar(&given.Access.BasePath, "base-path", "", "the `path` under which a reverse proxy serves it")
+	flags.StringVar(&given.MQTT.Broker, "mqtt", "", "show cameras and people to Home Assistant, through this `broker`")
 	flags.BoolVar(&given.Pprof, "pprof", false, "serve Go's profiler at /debug/pprof/")
 	addStrictnessFlag(flags, &given.Strictness)
 }
@@ -101,6 +102,7 @@ func (f runFlags) settings(flags *pflag.FlagSet, given config.Config, sources []
 		"tls":        func() { c.Access.TLS = given.Access.TLS },
 		"tls-key":    func() { c.Access.TLSKey = given.Access.TLSKey },
 		"host":       func() { c.Access.Hosts = given.Access.Hosts },
+		"mqtt":       func() { c.MQTT.Broker = given.MQTT.Broker },
 		"pprof":      func() { c.Pprof = given.Pprof },
 		"base-path":  func() { c.Access.BasePath = given.Access.BasePath },
 	} {
@@ -163,7 +165,6 @@ func (a *app) run(ctx context.Context, library *gallery.Library, settings config
 		options.Attend = f.kiosk.Look
 	}
 	hub := live.NewHub(library, options)
-	const backlog = 4096
 	var listeners sync.WaitGroup
 	if f.kiosk == nil { // a kiosk keeps no sightings
 		toStore, _ := hub.Subscribe(backlog)
@@ -174,7 +175,8 @@ func (a *app) run(ctx context.Context, library *gallery.Library, settings config
 		listeners.Go(func() { a.printEvents(toPrint, f.json) })
 	}
 
-	err = a.serve(ctx, server.Options{Library: library, Archive: videos, Hub: hub, Kiosk: f.kiosk, Config: settings, Log: log}, func() error { return startCameras(hub, settings.Cameras, stop) })
+	web := server.Options{Library: library, Archive: videos, Hub: hub, Kiosk: f.kiosk, Config: settings, Log: log}
+	err = a.serveAll(ctx, web, rule, stop)
 	stop()
 	hub.Close()
 	listeners.Wait()
@@ -183,6 +185,26 @@ func (a *app) run(ctx context.Context, library *gallery.Library, settings config
 	case <-time.After(time.Second): // it is in the middle of learning, which the next start takes up
 	}
 	return err
+}
+
+// serveAll runs the web app, the cameras and the integrations. It calls ended if the cameras all end.
+func (a *app) serveAll(ctx context.Context, web server.Options, rule recognize.Rule, ended func()) (err error) {
+	if web.CompreFace, err = compreFace(web, rule); err != nil {
+		return err
+	}
+	notifier, err := startNotifier(web)
+	if err != nil {
+		return err
+	}
+	defer notifier.close()
+	defer web.Hub.Close()
+	return a.serve(ctx, web, func() error {
+		if err := startCameras(web.Hub, web.Config.Cameras, ended); err != nil {
+			return err
+		}
+		notifier.send()
+		return nil
+	})
 }
 
 // checkFiles fails early for a file that cannot be played. A camera may come up

@@ -67,7 +67,7 @@ func (a *app) serve(ctx context.Context, options server.Options, ready func() er
 	web.Handler = server.New(options)
 	a.printLinks(address, settings.Access, options.Token)
 	if options.Kiosk != nil {
-		fmt.Fprintln(a.err, "That is for the administrator. Its Kiosk page opens the screen, and pairs tablets.")
+		a.say("That is for the administrator. Its Kiosk page opens the screen, and pairs tablets.")
 	}
 	if err := ready(); err != nil {
 		return err
@@ -111,12 +111,12 @@ func (a *app) printLinks(address *net.TCPAddr, access config.Access, token strin
 	}
 	for _, ip := range ips {
 		link.Host = net.JoinHostPort(ip.String(), strconv.Itoa(address.Port))
-		fmt.Fprintln(a.err, "Open", link.String())
+		a.say("Open", link.String())
 	}
 	if token != "" && os.Getenv("FACELIVE_TOKEN") == "" {
-		fmt.Fprintln(a.err, "The token for logging in is in", a.tokenFile())
+		a.say("The token for logging in is in", a.tokenFile())
 	}
 	if access.TLS == "" && !address.IP.IsLoopback() && !access.Proxied() {
-		fmt.Fprintln(a.err, "Without --tls, faces and the token cross the network unencrypted, and a phone cannot share its camera.")
+		a.say("Without --tls, faces and the token cross the network unencrypted, and a phone cannot share its camera.")
 	}
 }

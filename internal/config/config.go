@@ -1,5 +1,5 @@
 // Package config reads the settings of `facelive run`. Its errors never quote a
-// camera's address, which may hold a password.
+// camera's, a broker's or a webhook's address, which may hold a password.
 package config
 
 import (
@@ -32,6 +32,9 @@ type Config struct {
 	Stream     Stream
 	Access     Access
 	Keep       Keep
+	Visits     Visits
+	MQTT       MQTT
+	Webhooks   []Webhook
 	Pprof      bool
 
 	// StrictnessInFile tells a file's choice from the default, since a kiosk has another default.
@@ -105,6 +108,7 @@ func Load(file string) (Config, error) {
 		resolve(&c.Access.TLS)
 	}
 	resolve(&c.Access.TLSKey)
+	resolve(&c.MQTT.CA)
 	return c, nil
 }
 
@@ -146,7 +150,7 @@ func (c *Config) checkValues() error {
 	if c.Stream.PublicAddress != "" && net.ParseIP(c.Stream.PublicAddress) == nil {
 		return mistake{"stream.public_address", "public_address should be an IP address"}
 	}
-	return errors.Join(c.Access.check(), checkCameras(c.Cameras))
+	return errors.Join(c.Access.check(), checkCameras(c.Cameras), c.MQTT.check(), checkWebhooks(c.Webhooks))
 }
 
 func (a *Access) check() error {

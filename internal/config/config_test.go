@@ -38,6 +38,8 @@ func TestTheSampleLoadsWithItsCameraHoweverItIsSaved(t *testing.T) {
 	want := Default()
 	want.StrictnessInFile = true
 	want.Cameras = []Camera{{Name: "door", Source: "rtsp://user:password@192.0.2.10/stream", Watch: Area{0, 0, 1, 1}, Ignore: []Area{{0.7, 0.1, 0.25, 0.3}}}}
+	none := []string{}
+	want.Webhooks = []Webhook{{URL: "https://home.example/api/webhook/faces", Secret: "whsec_RG8gbm90IHVzZSB0aGlzOyBtYWtlIHlvdXIgb3duLg==", Events: none, People: none, Cameras: none}}
 	text := uncommented()
 	wide := []byte{0xff, 0xfe}
 	for _, unit := range utf16.Encode([]rune(text)) {
@@ -54,12 +56,28 @@ func TestTheSampleLoadsWithItsCameraHoweverItIsSaved(t *testing.T) {
 }
 
 func TestTheSampleListsEverySetting(t *testing.T) {
-	for _, group := range []any{Config{}, Camera{}, Stream{}, Access{}, Keep{}} {
+	for _, group := range []any{Config{}, Camera{}, Stream{}, Access{}, Keep{}, Visits{}, MQTT{}, Webhook{}} {
 		for field := range reflect.TypeOf(group).Fields() {
 			if key := cmp.Or(field.Tag.Get("yaml"), strings.ToLower(field.Name)); key != "-" {
 				assert.Regexp(t, `(?m)^[ -]*`+key+":", uncommented())
 			}
 		}
+	}
+}
+
+func TestIntegrationsAreChecked(t *testing.T) {
+	c, err := load(t, t.TempDir(), "mqtt: {broker: 'ada:hunter2@192.0.2.5'}")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"mqtt://192.0.2.5:1883", "ada", "hunter2"}, []string{c.MQTT.Broker, c.MQTT.Username, c.MQTT.Password})
+	const hook = "webhooks:\n- url: http://192.0.2.5/hunter2\n  secret: whsec_hunter2hunter2hunter2hunter2hunt\n"
+	for text, reason := range map[string]string{
+		"mqtt: {broker: 'http://ada:hunter2@x'}": "mqtt://host", "mqtt: {topic: 'a/#'}": "topic should be", "visits: {gap_seconds: 30s}": "plain digits",
+		"webhooks: [{url: hunter2}]": "http://", "webhooks: [{url: 'http://x', secret: hunter2}]": "openssl rand",
+		hook + "  events: [arrived]": "line 4: each of events", hook + hook[10:]: "line 4: two webhooks",
+	} {
+		_, err := load(t, t.TempDir(), text)
+		require.ErrorContains(t, err, reason)
+		assert.NotContains(t, err.Error(), "hunter2")
 	}
 }
 

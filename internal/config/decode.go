@@ -28,9 +28,10 @@ var (
 		"uint16": wholeNumber, "float64": "a number", "bool": "true or false", "string": "text", "[]string": "a list",
 		"overlay.Blur": "none, strangers or all", "recognize.Strictness": "low, normal or high",
 		"config.Area": "an area, as [left, top, width, height]", "[]config.Area": "a list of areas",
+		"[]config.Webhook": "a list of webhooks, each starting with a dash", "config.Webhook": "a webhook, with a url and a secret",
 		"[]config.Camera": "a list of cameras, each starting with a dash", "config.Camera": "a camera, with a name and a source",
 	}
-	countPlace = regexp.MustCompile(`\.(min_face|max_height|max_viewers|ice_port|days|stranger_days)$`)
+	countPlace = regexp.MustCompile(`\.(min_face|max_height|max_viewers|ice_port|days|stranger_days|\w+_seconds)$`)
 	plainCount = regexp.MustCompile(`^(0|[1-9]\d*)$`)
 )
 

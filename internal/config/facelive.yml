@@ -61,5 +61,37 @@ keep:
   days: 30
   stranger_days: 7
 
+# What MQTT and webhooks are told of.
+visits:
+  # A visit ends when somebody has been out of view for this long. Coming back
+  # sooner makes no second arrival.
+  gap_seconds: 30
+  # A stranger is reported after this long with no name, or on leaving. Lower
+  # is quicker, and reports more residents who were slow to be named.
+  stranger_seconds: 10
+
+mqtt:
+  # Such as mqtt://192.0.2.5, mqtts://broker.example or ws://192.0.2.5:9001.
+  broker: ""
+  username: ""
+  password: ""
+  # A file with the authority that signed the broker's certificate, if it is your own.
+  ca: ""
+  # Each facelive on one broker needs a topic of its own.
+  topic: facelive
+  discovery_prefix: homeassistant
+
+webhooks:
+#  - url: https://home.example/api/webhook/faces
+#    # Make one with: echo whsec_$(openssl rand -base64 32)
+#    secret: whsec_RG8gbm90IHVzZSB0aGlzOyBtYWtlIHlvdXIgb3duLg==
+#    # An empty list means all. Events are person, stranger and kiosk, or in full,
+#    # as in person.arrived. People are names or ids, and leave strangers out.
+#    events: []
+#    people: []
+#    cameras: []
+#    # Send one event of a kind for each person and camera in this time at most.
+#    cooldown_seconds: 0
+
 # Serve Go's profiler at /debug/pprof/, under the same access rules as the API.
 pprof: false

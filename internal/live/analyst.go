@@ -45,7 +45,7 @@ type view struct {
 
 func newAnalyst(c *Camera) *analyst {
 	a, h := &analyst{camera: c}, c.hub
-	options := pipeline.Options{Limits: c.settings.Limits(), Rule: h.options.Rule, KeepPath: h.options.KeepPath, KeepCrops: true, Landmarks: h.options.Attend != nil}
+	options := pipeline.Options{Limits: c.settings.Limits(), Rule: h.options.Rule, KeepPath: h.options.KeepPath, KeepCrops: true, Landmarks: h.options.Attend != nil, Timed: h.Metrics.Stage}
 	a.pipeline = pipeline.New(h.library.Pack, h.library.Gallery, options, a.report)
 	return a
 }
@@ -66,6 +66,7 @@ func (a *analyst) report(e pipeline.Event) {
 	clock := func(t time.Duration) time.Time { return a.latest.Captured.Add(t - a.latest.Time) }
 	event := Event{e, a.camera.Name(), clock(e.Track.Start), clock(e.Track.End)}
 	if e.Kind == pipeline.Ended {
+		a.camera.metrics.Verdicts[e.Track.Verdict.Status].Inc()
 		a.ended = append(a.ended[max(len(a.ended)+1-recalled, 0):], event)
 	}
 	a.camera.hub.publish(event)
@@ -115,6 +116,8 @@ func (a *analyst) show(v view, captured time.Time) {
 	defer a.mutex.Unlock()
 	a.view = v
 	a.load.add(captured, time.Now())
+	a.camera.metrics.Analysed.Inc()
+	a.camera.metrics.Delay.Observe(time.Since(captured).Seconds())
 	if len(v.faces) == 0 || captured.Sub(a.sized) < time.Second {
 		return
 	}

@@ -12,6 +12,7 @@ import (
 
 	"facelive/capture"
 	"facelive/internal/config"
+	"facelive/internal/metrics"
 	"facelive/internal/stream"
 )
 
@@ -39,6 +40,7 @@ type Camera struct {
 	ctx      context.Context
 	stop     context.CancelFunc
 	analyst  *analyst
+	metrics  metrics.Camera
 	finished chan struct{}
 	switched chan struct{} // the pause switch has moved
 
@@ -59,6 +61,8 @@ func newCamera(h *Hub, settings config.Camera, guest bool) *Camera {
 		finished: make(chan struct{}), switched: make(chan struct{}, 1), inbox: make(chan capture.Packet, 12),
 		state: Connecting, since: time.Now(), paused: settings.Paused,
 	}
+	c.metrics = h.Metrics.Camera(settings.Name, string(Connecting), string(Online), string(Offline), string(Paused), string(Finished))
+	c.metrics.States[string(c.state)].Set(1)
 	c.Broadcast = stream.NewBroadcast(c.log)
 	c.ctx, c.stop = context.WithCancel(h.ctx)
 	c.analyst = newAnalyst(c)
@@ -116,6 +120,8 @@ func (c *Camera) enter(state State, reason string) {
 	}
 	if state != c.state {
 		c.since = time.Now()
+		c.metrics.States[string(c.state)].Set(0)
+		c.metrics.States[string(state)].Set(1)
 	}
 	switch c.state, c.reason = state, reason; state {
 	case Offline:

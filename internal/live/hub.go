@@ -14,6 +14,7 @@ import (
 	"facelive/capture"
 	"facelive/internal/config"
 	"facelive/internal/gallery"
+	"facelive/internal/metrics"
 	"facelive/internal/overlay"
 	"facelive/internal/pipeline"
 	"facelive/recognize"
@@ -35,6 +36,8 @@ type Options struct {
 
 // Hub holds the cameras. It is safe for concurrent use.
 type Hub struct {
+	Metrics *metrics.Metrics
+
 	bus
 	presence
 	governor governor
@@ -64,7 +67,14 @@ const (
 // NewHub returns a running hub with no cameras.
 func NewHub(library *gallery.Library, options Options) *Hub {
 	h := &Hub{bus: bus{log: options.Log, subscribers: map[chan Event]bool{}}, library: library, options: options}
-	h.announce = h.publish
+	h.announce, h.Metrics = h.publish, metrics.New()
+	h.Metrics.Gauge("people", "People who can be named.", func() float64 { return float64(library.Gallery().Len()) })
+	h.Metrics.Gauge("overloaded", "1 while the machine cannot keep up, and fewer frames are analysed.", func() float64 {
+		if overloaded, _ := h.governor.state(); overloaded {
+			return 1
+		}
+		return 0
+	})
 	h.ctx, h.stop = context.WithCancel(context.Background())
 	h.running.Go(h.govern)
 	h.running.Go(func() {
@@ -141,6 +151,7 @@ func (h *Hub) Remove(name string) error {
 	c.stop()
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
+	h.Metrics.Forget(c.Name())
 	h.cameras = slices.DeleteFunc(h.cameras, func(other *Camera) bool { return other == c })
 	return nil
 }

@@ -33,6 +33,7 @@ func (c *Camera) paint(ctx context.Context, pictures <-chan stream.Picture) erro
 }
 
 func (c *Camera) draw(p stream.Picture, faces []pipeline.Face) (err error) {
+	defer c.hub.Metrics.Stage("draw", time.Now())
 	options := c.hub.options
 	if options.Attend != nil {
 		faces = nil

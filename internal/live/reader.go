@@ -64,6 +64,7 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 		if err != nil {
 			return err
 		}
+		r.camera.metrics.Frames.Inc()
 		if r.began.IsZero() {
 			r.began = time.Now()
 			r.origin = r.camera.analyst.origin(r.began)
@@ -90,10 +91,11 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 		if err != nil {
 			return err
 		}
+		r.camera.hub.Metrics.Stage("convert", captured)
 		f.Time = r.origin + at
 		p := stream.Picture{Frame: f, Captured: captured, Interval: r.interval}
-		if due || r.camera.hidesFaces() {
-			stream.Replace(r.toAnalyse, p)
+		if (due || r.camera.hidesFaces()) && stream.Replace(r.toAnalyse, p) {
+			r.camera.metrics.Dropped.Inc()
 		}
 		if watched && !r.camera.hidesFaces() {
 			stream.Replace(r.toPaint, p)

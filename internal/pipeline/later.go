@@ -17,6 +17,11 @@ type order struct {
 	done   chan error
 }
 
+func (p *Pipeline) describe(f *capture.Frame, landmarks face.Landmarks, mirrored bool) (face.Vector, error) {
+	defer p.options.Timed("embed", time.Now())
+	return p.pack.Describe(f, landmarks, mirrored)
+}
+
 // describeLater is for a routine sample, on which no decision of this frame waits.
 func (p *Pipeline) describeLater(s *subject, f *capture.Frame, sample face.Sample, crop Crop) {
 	o, landmarks, mirrored := &order{sample, crop, f.Time, make(chan error, 1)}, s.detection.Landmarks, s.mirrorsNext()
@@ -26,7 +31,7 @@ func (p *Pipeline) describeLater(s *subject, f *capture.Frame, sample face.Sampl
 	s.ordered = o
 	go func() {
 		var err error
-		o.sample.Vector, err = p.pack.Describe(f, landmarks, mirrored)
+		o.sample.Vector, err = p.describe(f, landmarks, mirrored)
 		o.done <- err
 	}()
 }

@@ -18,7 +18,9 @@ func (p *Pipeline) name(at time.Duration) error {
 			continue
 		}
 		if s.stale || gallery != p.judgedBy {
+			began := time.Now()
 			opinion, err := s.judge.Update(gallery, s.set.Samples())
+			p.options.Timed("judge", began)
 			if err != nil {
 				return err
 			}

@@ -28,6 +28,8 @@ type Options struct {
 	KeepCrops bool
 	// KeepHistory keeps every sample taken, also those that have left the set.
 	KeepHistory bool
+	// Timed, if set, is told of each stage as it ends, from any goroutine.
+	Timed func(stage string, began time.Time)
 }
 
 // Pipeline is not safe for concurrent use.
@@ -52,6 +54,9 @@ type Pipeline struct {
 // New returns a pipeline. It asks for the gallery at each frame, so that a new
 // snapshot takes effect at once. It calls listen from within Feed and Flush.
 func New(pack *models.Pack, gallery func() *recognize.Gallery, options Options, listen func(Event)) *Pipeline {
+	if options.Timed == nil {
+		options.Timed = func(string, time.Time) {}
+	}
 	return &Pipeline{
 		pack: pack, gallery: gallery, options: options, listen: listen,
 		scanner: detect.NewScanner(pack, options.Limits), subjects: map[*track.Track]*subject{},
@@ -86,8 +91,10 @@ func (p *Pipeline) Look(f *capture.Frame) error {
 }
 
 func (p *Pipeline) look(f *capture.Frame) error {
+	began := time.Now()
 	placed, owners, expected := p.foresee(f)
 	found, err := p.scanner.Find(f, expected, placed...)
+	p.options.Timed("detect", began)
 	if err := cmp.Or(err, p.collect(f.Time)); err != nil {
 		return err
 	}
@@ -104,7 +111,21 @@ func (p *Pipeline) Photo(f *capture.Frame) (*capture.Frame, error) {
 		return nil, err
 	}
 	found = slices.DeleteFunc(found, func(d face.Detection) bool { return d.Box.W < p.options.Limits.MinFace })
-	return f, p.step(f, found, nil, true)
+	_, err = p.Still(f, found)
+	return f, err
+}
+
+// Still names faces that have been found in a picture, and returns their tracks in that
+// order. It is for a pipeline that has seen nothing.
+func (p *Pipeline) Still(f *capture.Frame, found []face.Detection) ([]Track, error) {
+	if err := p.step(f, found, nil, true); err != nil {
+		return nil, err
+	}
+	tracks := make([]Track, len(p.living))
+	for i, s := range p.living {
+		tracks[i] = s.snapshot()
+	}
+	return tracks, nil
 }
 
 // step moves every track on by one frame. The first few faces were not
@@ -178,7 +199,7 @@ func (p *Pipeline) observe(s *subject, w *witness, i int, alone bool) error {
 	}
 	s.add(sample, crop)
 	if alone && s.set.Offered() == 1 {
-		if sample.Vector, err = p.pack.Describe(w.frame, d.Landmarks, true); err != nil {
+		if sample.Vector, err = p.describe(w.frame, d.Landmarks, true); err != nil {
 			return err
 		}
 		s.add(sample, crop)

@@ -44,7 +44,7 @@ func newWitness(p *Pipeline, f *capture.Frame, found []face.Detection, placed []
 func (w *witness) vector(i int, mirrored bool) face.Vector {
 	if w.vectors[i] == nil && w.err == nil {
 		var err error
-		w.vectors[i], err = w.pack.Describe(w.frame, w.found[i].Landmarks, mirrored)
+		w.vectors[i], err = w.describe(w.frame, w.found[i].Landmarks, mirrored)
 		w.err = cmp.Or(w.err, err)
 	}
 	return w.vectors[i]

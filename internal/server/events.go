@@ -41,6 +41,11 @@ func (s *server) status(w http.ResponseWriter, _ *http.Request) error {
 	})
 }
 
+func (s *server) metrics(w http.ResponseWriter, r *http.Request) error {
+	s.Hub.Metrics.Handler().ServeHTTP(w, r)
+	return nil
+}
+
 func (s *server) events(w http.ResponseWriter, r *http.Request) error {
 	withCameras, err := flag(r, "cameras")
 	if err != nil {

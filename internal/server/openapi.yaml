@@ -40,6 +40,12 @@ paths:
       responses:
         "200": { description: This file }
         default: { $ref: "#/components/responses/Problem" }
+  /metrics:
+    get:
+      summary: Get the metrics, for Prometheus
+      responses:
+        "200": { description: The metrics, content: { text/plain: {} } }
+        default: { $ref: "#/components/responses/Problem" }
   /api/status:
     get:
       summary: Get the settings that a client may want to show

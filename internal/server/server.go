@@ -12,6 +12,7 @@ import (
 
 	"facelive/assets"
 	"facelive/internal/archive"
+	"facelive/internal/compreface"
 	"facelive/internal/config"
 	"facelive/internal/export"
 	"facelive/internal/gallery"
@@ -32,6 +33,8 @@ type Options struct {
 	Config  config.Config
 	// Kiosk is nil unless this is one.
 	Kiosk *kiosk.Kiosk
+	// CompreFace, if set, serves its own routes, under its own rules of access.
+	CompreFace http.Handler
 	// Authority signed the certificate that the server made for itself, if it did.
 	Authority []byte
 	// Token is needed by every request, unless it is empty.
@@ -59,6 +62,7 @@ func (s *server) routes() []route {
 		{"GET /login", s.login},
 		{"POST /login", s.login},
 		{"GET /api/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) error { return send(w, "application/yaml", openAPI) }},
+		{"GET /metrics", s.metrics},
 		{"GET /api/status", s.status},
 		{"GET /api/events", s.events},
 		{"GET /api/here", s.here},
@@ -162,7 +166,14 @@ func New(options Options) http.Handler {
 	mux.Handle("GET /{$}", http.FileServerFS(files))
 	mux.Handle("GET /app/", http.FileServerFS(files))
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { s.fail(w, r, noRoute(mux, w, r)) })
-	return s.underBasePath(s.guard(mux))
+	guarded := s.guard(mux)
+	return s.underBasePath(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.CompreFace != nil && strings.HasPrefix(r.URL.Path, compreface.Prefix) {
+			s.CompreFace.ServeHTTP(w, r)
+		} else {
+			guarded.ServeHTTP(w, r)
+		}
+	}))
 }
 
 // noRoute stands in for the mux's own refusals, which are not JSON.
@@ -171,6 +182,9 @@ func noRoute(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) error {
 		_, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL})
 		return pattern == "/"
 	}), ", ")
+	if strings.HasPrefix(r.URL.Path, compreface.Prefix) {
+		return refuse(http.StatusNotFound, "the CompreFace API is off; FACELIVE_COMPREFACE_KEY turns it on")
+	}
 	if allowed == "" {
 		return refuse(http.StatusNotFound, "there is no such route; /api/openapi.yaml lists them")
 	}

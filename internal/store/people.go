@@ -143,7 +143,7 @@ func (s *Store) Merge(from, into string) error {
 		if err := mergeMembers(tx, from, into); err != nil {
 			return err
 		}
-		for _, table := range []string{"consents", "records", "applications", "photos", "sightings", "tracks"} {
+		for _, table := range []string{"consents", "records", "applications", "photos", "sightings", "tracks", "outbox"} {
 			if _, err := tx.Exec("UPDATE "+table+" SET person = ? WHERE person = ?", into, from); err != nil {
 				return err
 			}

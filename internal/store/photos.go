@@ -62,6 +62,15 @@ func (s *Store) PhotoIDs(person string) ([]string, error) {
 	return ids, err
 }
 
+// PhotoEntry says whose a photo is.
+type PhotoEntry struct{ ID, Person, Name, Digest string }
+
+// PhotoEntries lists everyone's photos, oldest first.
+func (s *Store) PhotoEntries() (entries []PhotoEntry, err error) {
+	err = s.db.Select(&entries, "SELECT photos.id, person, name, digest FROM photos JOIN people ON people.id = person ORDER BY photos.rowid")
+	return entries, err
+}
+
 // MovePhoto gives a photo to another person.
 func (s *Store) MovePhoto(id, person string) error {
 	return changedOne(s.db.Exec("UPDATE photos SET person = ?1 WHERE id = ?2 AND EXISTS (SELECT 1 FROM people WHERE id = ?1)", person, id))

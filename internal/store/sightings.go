@@ -193,6 +193,18 @@ func (s *Store) SightingCrops(id string) ([]Photo, error) {
 	return crops, err
 }
 
+// LastSeen is when a camera last saw a person.
+type LastSeen struct {
+	Person, Camera string
+	Time           Moment
+}
+
+// LastSeen returns that for each person and camera, oldest first.
+func (s *Store) LastSeen() (seen []LastSeen, err error) {
+	err = s.db.Select(&seen, "SELECT person, camera, max(ended) AS time FROM sightings WHERE person IS NOT NULL GROUP BY person, camera ORDER BY time")
+	return seen, err
+}
+
 // EraseSighting removes a sighting from the files.
 func (s *Store) EraseSighting(id string) error {
 	return s.erase(func(tx *sqlx.Tx) error { return changedOne(tx.Exec("DELETE FROM sightings WHERE id = ?", id)) })

@@ -157,12 +157,14 @@ func (f *feed) offer(p Picture) {
 
 // Replace puts a value in a channel of capacity one, in place of any that waits
 // there. Only one goroutine at a time may send on that channel.
-func Replace[T any](slot chan T, value T) {
+func Replace[T any](slot chan T, value T) (dropped bool) {
 	select {
 	case <-slot:
+		dropped = true
 	default:
 	}
 	slot <- value
+	return dropped
 }
 
 // keySpacing keeps one lossy viewer from turning everyone's stream into keyframes.

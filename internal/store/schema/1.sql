@@ -74,6 +74,12 @@ CREATE TRIGGER photos_changed AFTER UPDATE OF edition ON people BEGIN
   DELETE FROM centres WHERE person = NEW.id;
   DELETE FROM profiles WHERE person = NEW.id;
 END;
+CREATE TRIGGER person_added AFTER INSERT ON people BEGIN
+  UPDATE state SET revision = revision + 1;
+END;
+CREATE TRIGGER person_erased AFTER DELETE ON people BEGIN
+  UPDATE state SET revision = revision + 1;
+END;
 CREATE TRIGGER person_changed AFTER UPDATE ON people BEGIN
   UPDATE state SET revision = revision + 1;
 END;
@@ -228,6 +234,22 @@ CREATE TABLE records (
 CREATE INDEX records_by_time ON records (time);
 CREATE INDEX records_by_person ON records (person, time);
 
+-- A record that is made or corrected stands here until other systems have been told.
+CREATE TABLE record_news (
+  number    INTEGER PRIMARY KEY AUTOINCREMENT,
+  record    TEXT NOT NULL REFERENCES records ON DELETE CASCADE,
+  kind      TEXT NOT NULL,
+  time      INTEGER NOT NULL,
+  corrected INTEGER NOT NULL,
+  made      INTEGER NOT NULL DEFAULT (CAST(1000 * unixepoch('subsec') AS INTEGER))
+);
+CREATE TRIGGER record_made AFTER INSERT ON records BEGIN
+  INSERT INTO record_news (record, kind, time, corrected) VALUES (NEW.id, NEW.kind, NEW.time, 0);
+END;
+CREATE TRIGGER record_corrected AFTER UPDATE OF kind, time ON records BEGIN
+  INSERT INTO record_news (record, kind, time, corrected) VALUES (NEW.id, NEW.kind, NEW.time, 1);
+END;
+
 CREATE TABLE corrections (
   record   TEXT NOT NULL REFERENCES records ON DELETE CASCADE,
   made     INTEGER NOT NULL,
@@ -260,3 +282,16 @@ CREATE TABLE tablets (
   created INTEGER NOT NULL,
   paired  INTEGER NOT NULL DEFAULT 0
 );
+
+-- Webhooks that wait to be delivered.
+CREATE TABLE outbox (
+  endpoint TEXT NOT NULL, -- a digest of its address
+  id       TEXT NOT NULL,
+  person   TEXT REFERENCES people ON DELETE CASCADE,
+  body     BLOB NOT NULL,
+  tries    INTEGER NOT NULL,
+  created  INTEGER NOT NULL,
+  due      INTEGER NOT NULL,
+  UNIQUE (endpoint, id)
+);
+CREATE INDEX outbox_by_endpoint ON outbox (endpoint);

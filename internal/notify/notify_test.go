@@ -1,0 +1,85 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"facelive/internal/live"
+	"facelive/internal/pipeline"
+	"facelive/internal/store"
+	"facelive/internal/testkit"
+	"facelive/recognize"
+)
+
+// step is an event so many seconds in. With no name it is a stranger's.
+type step struct {
+	second int64
+	kind   pipeline.Kind
+	name   string
+}
+
+func TestOneVisitIsOneArrival(t *testing.T) {
+	const arrived, departed, changed = live.Arrived, live.Departed, pipeline.Changed
+	for name, c := range map[string]struct {
+		steps []step
+		want  []string
+	}{
+		"a resident who steps out and back": {
+			[]step{{0, arrived, "Ada"}, {5, departed, "Ada"}, {25, arrived, "Ada"}, {40, departed, "Ada"}, {80, arrived, "Ada"}},
+			[]string{"0 person.arrived", "70 person.departed", "80 person.arrived"},
+		},
+		"a resident who is slow to be named": {
+			[]step{{2, arrived, ""}, {9, changed, "Ada"}, {9, arrived, "Ada"}, {12, departed, ""}, {20, departed, "Ada"}},
+			[]string{"9 person.arrived", "50 person.departed"},
+		},
+		"a stranger who stays": {
+			[]step{{2, arrived, ""}, {20, departed, ""}, {25, arrived, ""}, {30, departed, ""}},
+			[]string{"12 stranger.arrived", "60 stranger.departed"},
+		},
+		"a stranger who hurries past": {[]step{{2, arrived, ""}, {5, departed, ""}}, []string{"5 stranger.arrived", "35 stranger.departed"}},
+		"a stranger who is enrolled": {
+			[]step{{2, arrived, ""}, {20, changed, "Ada"}, {20, arrived, "Ada"}},
+			[]string{"12 stranger.arrived", "20 stranger.departed", "20 person.arrived"},
+		},
+	} {
+		var second int64
+		var got []string
+		visits := Visits{Gap: 30 * time.Second, Patience: 10 * time.Second, Tell: func(n Notice) { got = append(got, fmt.Sprint(second, " ", n.Type)) }}
+		for second = range 100 {
+			now := time.Unix(second, 0)
+			for _, s := range c.steps {
+				track := pipeline.Track{Visit: "v", Verdict: recognize.Verdict{Status: recognize.Unknown}}
+				if s.name != "" {
+					track.Verdict = recognize.Verdict{Status: recognize.Known, Person: s.name, Name: s.name}
+				}
+				if s.second == second {
+					visits.observe(live.Event{Event: pipeline.Event{Kind: s.kind, Track: track}, Camera: "door", From: now, To: now})
+				}
+			}
+			visits.tick(now)
+		}
+		assert.Equal(t, c.want, got, name)
+	}
+}
+
+func TestRecordsAreToldOnceAndAlsoAfterARestart(t *testing.T) {
+	s := testkit.Store(t, t.TempDir())
+	ada, err := s.Enrol(store.Person{Name: "Ada"}, false, nil)
+	require.NoError(t, err)
+	id, err := s.AddRecord(store.Record{Person: ada.ID, Kind: store.In, Time: store.Moment{Time: time.Now()}, Via: "pin"}, "")
+	require.NoError(t, cmp.Or(err, s.Correct(id, store.Void, nil, "not me")))
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	var got []string
+	for range 2 {
+		Records(ended, s, slog.Default(), func(n Notice) { got = append(got, fmt.Sprint(n.Type, " ", n.Name, " ", n.Data.(store.Record).Kind)) })
+	}
+	assert.Equal(t, []string{"kiosk.recorded Ada in", "kiosk.corrected Ada void"}, got)
+}

@@ -1,0 +1,117 @@
+package webhook
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+	"time"
+
+	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"facelive/internal/store"
+)
+
+var client = &http.Client{
+	Timeout:       15 * time.Second,
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
+// serve sends an endpoint's letters, oldest first. Once ctx has ended, it stops at the first
+// that fails. A letter that the receiver refuses holds up no other.
+func (s *Sender) serve(ctx, sending context.Context, e *endpoint) {
+	for failures := 0; !e.gone.Load(); {
+		ending := ctx.Err() != nil
+		letter, err := s.store.DueLetter(e.key)
+		pause, wake := time.Second, e.wake
+		if err == nil {
+			pause, err = s.try(sending, e, letter, &failures)
+			wake = nil
+		}
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			e.log.Error("the outbox cannot be used", "reason", err)
+			pause = time.Minute
+		}
+		if ending && pause > 0 {
+			return
+		}
+		select {
+		case <-ctx.Done():
+		case <-wake:
+		case <-time.After(pause):
+		}
+	}
+}
+
+// try makes one attempt, and returns how long to leave the receiver alone.
+func (s *Sender) try(ctx context.Context, e *endpoint, letter store.Letter, failures *int) (pause time.Duration, err error) {
+	response, err := e.post(ctx, letter)
+	switch {
+	case ctx.Err() != nil:
+		return time.Second, nil
+	case err == nil && response.StatusCode/100 == 2:
+		if *failures > 0 {
+			e.log.Info("webhooks are delivered again")
+		}
+		*failures = 0
+		return 0, s.store.DropLetter(letter)
+	case err == nil && response.StatusCode == http.StatusGone:
+		e.log.Error("the receiver says that it is gone for good, so it gets nothing until the next start")
+		e.gone.Store(true)
+		return 0, s.store.DropLetter(letter)
+	case err != nil:
+		pause, err = backoff(*failures, 5*time.Minute), cmp.Or(errors.Unwrap(err), err) // which leaves the address out
+	default:
+		if response.StatusCode == http.StatusTooManyRequests || response.StatusCode > http.StatusNotImplemented {
+			pause = backoff(*failures, 5*time.Minute)
+		}
+		pause, err = max(pause, retryAfter(response)), fmt.Errorf("the receiver answered %s", response.Status)
+	}
+	if *failures++; *failures == 1 {
+		e.log.Warn("a webhook cannot be delivered; it will be tried again", "reason", err)
+	}
+	return pause, s.store.PostponeLetter(letter, time.Now().Add(backoff(letter.Tries, time.Hour)))
+}
+
+// backoff grows by half with each failure, so a receiver that is back is not kept waiting long.
+func backoff(failures int, most time.Duration) time.Duration {
+	seconds := min(math.Pow(1.5, float64(failures)), most.Seconds())
+	return time.Duration(seconds * (0.75 + rand.Float64()/4) * float64(time.Second))
+}
+
+func retryAfter(response *http.Response) time.Duration {
+	text := response.Header.Get("Retry-After")
+	if seconds, err := strconv.Atoi(text); err == nil {
+		return time.Duration(min(seconds, 3600)) * time.Second
+	}
+	when, _ := http.ParseTime(text) // or else a time long past
+	return min(time.Until(when), time.Hour)
+}
+
+// post returns a response whose body is closed.
+func (e *endpoint) post(ctx context.Context, letter store.Letter) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.URL, bytes.NewReader(letter.Body))
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	signature, err := e.signer.Sign(letter.ID, now, letter.Body)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "facelive")
+	request.Header.Set(standard.HeaderWebhookID, letter.ID)
+	request.Header.Set(standard.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	request.Header.Set(standard.HeaderWebhookSignature, signature)
+	response, err := client.Do(request)
+	if err == nil {
+		response.Body.Close()
+	}
+	return response, err
+}

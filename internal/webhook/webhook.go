@@ -1,0 +1,139 @@
+// Package webhook delivers notices in the Standard Webhooks form. Each is first put in
+// an outbox in the database, and stays there until its receiver has taken it.
+package webhook
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"facelive/internal/config"
+	"facelive/internal/notify"
+	"facelive/internal/store"
+)
+
+const (
+	// mostLetters and oldest bound what waits for one receiver.
+	mostLetters = 10_000
+	oldest      = 72 * time.Hour
+	// farewell is how long a stop waits for the last deliveries.
+	farewell = 2 * time.Second
+)
+
+// Sender is safe for concurrent use.
+type Sender struct {
+	store     *store.Store
+	log       *slog.Logger
+	endpoints []*endpoint
+}
+
+type endpoint struct {
+	config.Webhook
+	key    string // stands for the address, which may hold a secret
+	signer *standard.Webhook
+	log    *slog.Logger
+	wake   chan struct{}
+	gone   atomic.Bool
+
+	mutex sync.Mutex
+	told  map[[3]string]time.Time // by type, camera and person
+}
+
+// New takes settings that have been checked.
+func New(s *store.Store, hooks []config.Webhook, log *slog.Logger) (*Sender, error) {
+	sender := &Sender{store: s, log: log}
+	for i, h := range hooks {
+		signer, err := standard.NewWebhook(h.Secret)
+		if err != nil {
+			return nil, err
+		}
+		address, err := url.Parse(h.URL)
+		if err != nil {
+			return nil, err
+		}
+		sender.endpoints = append(sender.endpoints, &endpoint{
+			Webhook: h, key: fmt.Sprintf("%.12x", sha256.Sum256([]byte(h.URL))), signer: signer,
+			log: log.With("webhook", i+1, "host", address.Host), wake: make(chan struct{}, 1), told: map[[3]string]time.Time{},
+		})
+	}
+	return sender, nil
+}
+
+// Tell puts a notice in the outbox of each receiver that wants it. It waits for no network.
+func (s *Sender) Tell(n notify.Notice) {
+	body, _ := json.Marshal(n) // a notice always encodes
+	for _, e := range s.endpoints {
+		if e.gone.Load() || !e.wants(n) || !e.cooled(n) {
+			continue
+		}
+		switch dropped, err := s.store.PostLetter(store.Letter{ID: "msg_" + n.ID, Endpoint: e.key, Body: body}, n.Person, mostLetters); {
+		case err != nil:
+			e.log.Error("a webhook cannot be stored, and is lost", "reason", err)
+		case dropped > 0:
+			e.log.Warn("the outbox is full, so its oldest webhook is dropped")
+		}
+		select {
+		case e.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (e *endpoint) wants(n notify.Notice) bool {
+	allows := func(list []string, values ...string) bool {
+		return len(list) == 0 || slices.ContainsFunc(list, func(item string) bool {
+			item, _ = store.CleanName(item)
+			return slices.ContainsFunc(values, func(v string) bool { return v != "" && store.NameKey(v) == store.NameKey(item) })
+		})
+	}
+	family, _, _ := strings.Cut(string(n.Type), ".")
+	return allows(e.Events, string(n.Type), family) && allows(e.People, n.Person, n.Name) && (n.Camera == "" || allows(e.Cameras, n.Camera))
+}
+
+// cooled reports whether the last notice of this kind is long enough ago. A kiosk's
+// records all count.
+func (e *endpoint) cooled(n notify.Notice) bool {
+	if n.Camera == "" || e.CooldownSeconds == 0 {
+		return true
+	}
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	kind := [3]string{string(n.Type), n.Camera, n.Person}
+	if n.Time.Sub(e.told[kind]) < time.Duration(e.CooldownSeconds)*time.Second {
+		return false
+	}
+	e.told[kind] = n.Time
+	return true
+}
+
+// Run delivers until ctx ends, and then for a moment more whatever is due.
+func (s *Sender) Run(ctx context.Context) {
+	sending, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	var all sync.WaitGroup
+	for _, e := range s.endpoints {
+		all.Go(func() { s.serve(ctx, sending, e) })
+	}
+	for hourly := time.Tick(time.Hour); ctx.Err() == nil; {
+		// Also those of a receiver that is no longer in the settings.
+		if dropped, err := s.store.ExpireLetters(time.Now().Add(-oldest)); dropped > 0 || err != nil {
+			s.log.Warn("webhooks that waited for three days are given up", "count", dropped, "reason", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-hourly:
+		}
+	}
+	defer time.AfterFunc(farewell, stop).Stop()
+	all.Wait()
+}
