@@ -13,7 +13,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: ^cmd/|_test\.go$
+      - path: ^cmd/|^example/|_test\.go$
         linters: [forbidigo]
 formatters:
   enable: [gofmt]

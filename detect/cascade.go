@@ -37,7 +37,7 @@ func NewCascade() (*Cascade, error) {
 	c := &Cascade{gocv.NewCascadeClassifier()}
 	if !c.classifier.Load(path) {
 		c.Close()
-		return nil, fmt.Errorf("OpenCV's face cascade is missing from %s; delete .env and run make again", path)
+		return nil, fmt.Errorf("OpenCV's face cascade is missing from %s; install facelive again", path)
 	}
 	return c, nil
 }

@@ -1,6 +1,7 @@
 package recognize
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -209,4 +210,27 @@ func TestANightCameraNeedsMoreEvidence(t *testing.T) {
 	}
 	assert.Equal(t, Undecided, judge(t, rule, g, set).Status)
 	assert.Equal(t, Known, judge(t, testRule, g, set).Status, "a clear match is still named")
+}
+
+// FuzzStoredModels spoils a few bytes, since a whole model is too large to vary.
+func FuzzStoredModels(f *testing.F) {
+	shared, profile := storedModels(f)
+	w := newWorld()
+	person := w.person()
+	samples := w.samples(person, 2)
+	for _, at := range []int{0, 40, 200, len(profile) - 9} {
+		f.Add(uint(at), []byte{0xff, 0x7f}, at%80 == 0)
+	}
+	f.Fuzz(func(t *testing.T, at uint, patch []byte, inShared bool) {
+		stored := map[bool][]byte{true: slices.Clone(shared), false: slices.Clone(profile)}
+		copy(stored[inShared][at%uint(len(stored[inShared])):], patch)
+		var s Shared
+		var p Profile
+		if err := errors.Join(s.UnmarshalBinary(stored[true]), p.UnmarshalBinary(stored[false])); err != nil {
+			require.ErrorIs(t, err, errDamaged)
+			return
+		}
+		g := NewGallery([]Person{{"id", "Ada", person}}, &s, func(string) (*Profile, error) { return &p, nil })
+		assert.NotPanics(t, func() { _, _ = NewJudge(testRule).Update(g, samples) })
+	})
 }

@@ -18,12 +18,7 @@ func (a *app) attendanceCommand() *cobra.Command {
 		Short:   "Print the kiosk's records, as CSV with hours worked",
 		Example: "  facelive attendance --from 2026-03-02 --to 2026-03-06 > week.csv",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			s, err := store.Peek(a.dataFolder())
-			if err != nil {
-				return err
-			}
-			defer s.Close()
+		RunE: a.withStore(func(_ *cobra.Command, s *store.Store, _ []string) error {
 			var period attendance.Period
 			book, err := attendance.Open(s, zone)
 			if err == nil {
@@ -43,7 +38,7 @@ func (a *app) attendanceCommand() *cobra.Command {
 				return err
 			}
 			return attendance.WriteCSV(a.out, shifts, semicolons)
-		},
+		}),
 	}
 	flags := command.Flags()
 	flags.StringVar(&from, "from", "", "the first `day`, such as 2026-03-02 or today")

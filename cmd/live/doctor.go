@@ -17,7 +17,7 @@ import (
 	"facelive/models"
 )
 
-const rebuildAdvice = "delete the .env folder and run `make build` again"
+const rebuildAdvice = "install facelive again; in a clone, delete the .env folder first"
 
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
@@ -76,7 +76,7 @@ func (a *app) checkBackend() (string, error) {
 	if name == models.Classic || a.checkPack(name) != nil {
 		name, backend = models.Classic, "OpenCV (OpenVINO can be tried only with the neural pack)"
 	}
-	pack, err := models.Open(name, a.modelsFolder())
+	pack, err := models.Open(name, a.models().Dir())
 	if err != nil {
 		return "", err
 	}
@@ -147,7 +147,7 @@ func (a *app) checkDataFolder() (string, error) {
 		}
 	}
 	if err != nil {
-		return "", fmt.Errorf("%w\nPut back a copy of the folder, or choose another with --data-dir", err)
+		return "", store.Explain(err)
 	}
 	return fmt.Sprintf("%s, with %s", dir, count(len(people), "person", "people")), nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
@@ -13,13 +14,15 @@ import (
 	"facelive/internal/enroll"
 	"facelive/internal/gallery"
 	"facelive/internal/store"
+	"facelive/internal/transfer"
 	"facelive/internal/walk"
 )
 
 type enrollFlags struct {
 	enroll.Options
-	dir  string
-	json bool
+	dir    string
+	json   bool
+	export *transfer.Import // if dir is one
 }
 
 func (a *app) enrollCommand() *cobra.Command {
@@ -30,7 +33,7 @@ func (a *app) enrollCommand() *cobra.Command {
 		Short:   "Add a person's face, from photos or video",
 		Example: "  facelive enroll \"Ada Lovelace\" ada1.jpg ada2.heic\n  facelive enroll --dir staff    # staff/<name>/...",
 		RunE: func(command *cobra.Command, args []string) error {
-			jobs, err := a.enrollJobs(args, f)
+			jobs, err := a.enrollJobs(args, &f)
 			if err != nil {
 				return err
 			}
@@ -58,7 +61,7 @@ func (a *app) enrollCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) enrollJobs(args []string, f enrollFlags) ([]enroll.Job, error) {
+func (a *app) enrollJobs(args []string, f *enrollFlags) ([]enroll.Job, error) {
 	switch {
 	case f.Face < 0:
 		return nil, wrongCall{errors.New("--face counts from 1")}
@@ -76,6 +79,10 @@ func (a *app) enrollJobs(args []string, f enrollFlags) ([]enroll.Job, error) {
 		return []enroll.Job{{Name: args[0], Files: files}}, err
 	}
 	jobs, loose, err := enroll.Folder(f.dir)
+	if err == nil {
+		f.export, err = transfer.Open(f.dir)
+	}
+	jobs, loose = slices.DeleteFunc(jobs, func(job enroll.Job) bool { return f.export.Owns(job.Name) }), slices.DeleteFunc(loose, f.export.Owns)
 	if err == nil && len(jobs) == 0 {
 		err = fmt.Errorf("%s has no folders; put each person's photos in a folder with their name", f.dir)
 	}
@@ -92,7 +99,23 @@ func isFileName(name string) bool {
 }
 
 func (a *app) enroll(ctx context.Context, library *gallery.Library, jobs []enroll.Job, f enrollFlags) error {
-	meter := a.newMeter()
+	meter, failed := a.newMeter(), false
+	report := func(outcome enroll.Outcome) {
+		meter.clear()
+		accepted, refused := a.reportEnrolment(outcome, f)
+		failed = failed || accepted == 0 || refused > 0 && f.dir == ""
+	}
+	if f.export != nil {
+		var err error
+		jobs, err = f.export.Run(ctx, library, jobs, func(outcome enroll.Outcome) {
+			if outcome.Err != nil || len(outcome.Offers) > 0 { // an export may hold somebody with no face
+				report(outcome)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
 	enroller, err := enroll.New(ctx, library, f.Options, meter.show)
 	if err != nil {
 		return err
@@ -101,15 +124,10 @@ func (a *app) enroll(ctx context.Context, library *gallery.Library, jobs []enrol
 	for _, job := range jobs {
 		total += len(job.Files)
 	}
-	failed := false
 	err = enroller.Run(ctx, jobs, func() {
 		done++
 		meter.show("Enrolling", done, total)
-	}, func(outcome enroll.Outcome) {
-		meter.clear()
-		accepted, refused := a.reportEnrolment(outcome, f)
-		failed = failed || accepted == 0 || refused > 0 && f.dir == ""
-	})
+	}, report)
 	meter.clear()
 	if err == nil {
 		err = a.relabel(ctx, library)
@@ -132,7 +150,7 @@ type enrolledFile struct {
 func (a *app) reportEnrolment(outcome enroll.Outcome, f enrollFlags) (accepted, refused int) {
 	person := outcome.Person
 	if outcome.Err != nil {
-		fmt.Fprintf(a.err, "%q was not enrolled: %v\n", person.Name, outcome.Err)
+		fmt.Fprintf(a.err, "%q was not enrolled: %v\n", person.Name, store.Explain(outcome.Err))
 		for _, o := range outcome.Offers {
 			if f.json {
 				_ = a.printJSON(enrolledFile{Source: o.Source, Name: person.Name, Result: "refused", Reason: outcome.Err.Error()})

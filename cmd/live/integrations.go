@@ -83,7 +83,9 @@ func (n *notifier) send() {
 	var records, sending context.Context
 	records, n.stopRecords = context.WithCancel(context.Background())
 	sending, n.stopSending = context.WithCancel(context.Background())
-	n.telling.Go(func() { notify.Records(records, n.Library.Store, n.Log, n.tell) })
+	if n.Kiosk != nil {
+		n.telling.Go(func() { notify.Records(records, n.Library.Store, n.Log, n.tell) })
+	}
 	n.sending.Go(func() { n.hooks.Run(sending) })
 	if n.bridge != nil {
 		n.sending.Go(func() { n.bridge.Run(sending) })

@@ -29,7 +29,7 @@ func soon(t *testing.T, what string, holds func() bool) {
 	require.Eventually(t, holds, patience, 20*time.Millisecond, what)
 }
 
-func decode[T any](t *testing.T, text string) (value T) {
+func decode[T any](t testing.TB, text string) (value T) {
 	t.Helper()
 	require.NoError(t, json.Unmarshal([]byte(text), &value), text)
 	return value
@@ -106,7 +106,7 @@ func TestHomeAssistant(t *testing.T) {
 }
 
 // webhookSettings returns a settings file, and the bodies that its receiver gets.
-func webhookSettings(t *testing.T) (string, *transcript) {
+func webhookSettings(t testing.TB) (string, *transcript) {
 	bodies := &transcript{}
 	web := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)

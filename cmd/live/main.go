@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"facelive/internal/openblas"
+	"facelive/internal/store"
 )
 
 // macOS grants a camera only to the main thread, so main keeps it.
@@ -53,6 +54,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		Use:           "facelive",
 		Short:         "Name the faces in video, live or recorded",
 		Long:          "facelive names the faces in video, live or recorded. Try `facelive demo` first.",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -63,7 +65,9 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	flags.Var(choice(&a.logFormat, "text", "json"), "log-format", "how run, kiosk and worker log (default text)")
 	root.AddCommand(a.demoCommand(), a.enrollCommand(), a.peopleCommand(), a.processCommand(),
 		a.indexCommand(), a.searchCommand(), a.strangersCommand(), a.workerCommand(),
-		a.runCommand(), a.kioskCommand(), a.attendanceCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand())
+		a.runCommand(), a.kioskCommand(), a.attendanceCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand(),
+		a.backupCommand(), a.restoreCommand(), a.versionCommand())
+	completeChoices(root)
 	root.SetArgs(args)
 	root.SetOut(a.out)
 	root.SetErr(a.err)
@@ -82,7 +86,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(a.err, "facelive: interrupted")
 	case !errors.Is(err, errReported):
-		a.say("facelive:", err.Error())
+		a.say("facelive:", store.Explain(err).Error())
 	}
 	return 1
 }

@@ -151,7 +151,7 @@ func TestDoctor(t *testing.T) {
 	assert.Regexp(t, `(?s)ok +OpenCV.*ok +Models.*ok +Backend.*Cameras.*ok +Data folder`, u.run(0, "doctor").out)
 	assert.NoDirExists(t, u.data)
 	testkit.File(t, u.data, "facelive.db", assets.GraceHopper)
-	assert.Regexp(t, `(?s)FAIL +Models.*models fetch.*FAIL +Data folder.*--data-dir`, u.run(1, "doctor", "--models-dir", t.TempDir()).out)
+	assert.Regexp(t, `(?s)FAIL +Models.*models fetch.*FAIL +Data folder.*facelive restore`, u.run(1, "doctor", "--models-dir", t.TempDir()).out)
 }
 
 func TestFromClassicUpToNeuralAndNeverBack(t *testing.T) {

@@ -22,7 +22,7 @@ func (a *app) modelsCommand() *cobra.Command {
 			Use: "fetch [PACK]", Short: "Download a pack's files from their makers", ValidArgs: packs, Args: onePack,
 			RunE: func(command *cobra.Command, args []string) error {
 				if name := a.namedPack(args); name == models.Neural && a.checkPack(name) != nil {
-					if err := a.fetchModels(command.Context()); err != nil {
+					if err := a.models().Fetch(command.Context()); err != nil {
 						return fmt.Errorf("%w\n%s", err, a.modelAdvice())
 					}
 				}
@@ -49,7 +49,7 @@ func (a *app) namedPack(args []string) string {
 
 func (a *app) checkPack(name string) error {
 	if name == models.Neural {
-		return models.Verify(a.modelsFolder())
+		return models.Verify(a.models().Dir())
 	}
 	cascade, err := detect.NewCascade()
 	if err == nil {

@@ -1,42 +1,45 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
+	"sync"
 
-	"github.com/adrg/xdg"
+	"github.com/spf13/cobra"
 
 	"facelive/internal/archive"
 	"facelive/internal/gallery"
+	"facelive/internal/home"
 	"facelive/internal/store"
 	"facelive/models"
 )
 
-func (a *app) dataFolder() string {
-	if a.dataDir != "" {
-		return a.dataDir
+func (a *app) dataFolder() string { return cmp.Or(a.dataDir, home.Data()) }
+
+// models shows any download.
+func (a *app) models() home.Models {
+	m, meter := home.Models{Named: a.modelsDir}, a.newMeter()
+	announce := sync.OnceFunc(func() { a.say("Fetching the neural pack (2.8 MB) from its makers into", m.Dir()) })
+	m.Download = func(name string, size int64) io.Writer {
+		announce()
+		return meter.bytes(name, size)
 	}
-	return filepath.Join(xdg.DataHome, "facelive")
+	return m
 }
 
-func (a *app) modelsFolder() string {
-	if a.modelsDir != "" {
-		return a.modelsDir
+// withStore gives a command the data folder's store, and makes none.
+func (a *app) withStore(do func(*cobra.Command, *store.Store, []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		s, err := store.Peek(a.dataFolder())
+		if err != nil {
+			return err
+		}
+		defer s.Close()
+		return do(command, s, args)
 	}
-	return filepath.Join(xdg.CacheHome, "facelive", "models")
-}
-
-// offline takes any value that does not plainly say no for a yes.
-func offline() bool {
-	value := os.Getenv("FACELIVE_OFFLINE")
-	on, err := strconv.ParseBool(value)
-	return on || err != nil && value != ""
 }
 
 // openLibrary opens the data folder, by [store.Open] or [store.Peek], with its model pack.
@@ -85,7 +88,7 @@ func (a *app) openPack(ctx context.Context, usedNeural bool) (*models.Pack, erro
 	if a.pack == models.Classic {
 		return models.Open(models.Classic, "")
 	}
-	pack, err := a.openNeural(ctx)
+	pack, err := a.models().Open(ctx)
 	switch {
 	case err == nil, ctx.Err() != nil:
 		return pack, err
@@ -98,34 +101,12 @@ func (a *app) openPack(ctx context.Context, usedNeural bool) (*models.Pack, erro
 	return models.Open(models.Classic, "")
 }
 
-// openNeural fetches the files on first use, unless the user has named their folder.
-func (a *app) openNeural(ctx context.Context) (*models.Pack, error) {
-	pack, err := models.Open(models.Neural, a.modelsFolder())
-	if err == nil || a.modelsDir != "" || offline() {
-		return pack, err
-	}
-	if err := a.fetchModels(ctx); err != nil {
-		return nil, err
-	}
-	return models.Open(models.Neural, a.modelsFolder())
-}
-
-func (a *app) fetchModels(ctx context.Context) error {
-	if offline() {
-		return errors.New("FACELIVE_OFFLINE forbids downloads")
-	}
-	a.say("Fetching the neural pack (2.8 MB) from its makers into", a.modelsFolder())
-	meter := a.newMeter()
-	defer meter.clear()
-	return models.Fetch(ctx, a.modelsFolder(), func(name string, size int64) io.Writer { return meter.bytes(name, size) })
-}
-
 func (a *app) modelAdvice() string {
 	how := "run `facelive models fetch` while online"
-	if offline() {
+	if home.Offline() {
 		how = "unset FACELIVE_OFFLINE and " + how
 	}
-	return fmt.Sprintf("To get it, %s, or put these files in %s:\n  %s", how, a.modelsFolder(), strings.Join(models.Addresses(), "\n  "))
+	return fmt.Sprintf("To get it, %s, or put these files in %s:\n  %s", how, a.models().Dir(), strings.Join(models.Addresses(), "\n  "))
 }
 
 // update brings the library's snapshot up to date, showing any slow step.

@@ -10,33 +10,28 @@ import (
 
 	"facelive/internal/gallery"
 	"facelive/internal/store"
+	"facelive/internal/transfer"
 )
 
 func (a *app) peopleCommand() *cobra.Command {
 	var asJSON bool
-	// with gives a subcommand the store.
-	with := func(do func(*cobra.Command, *store.Store, []string) error) func(*cobra.Command, []string) error {
-		return func(command *cobra.Command, args []string) error {
-			s, err := store.Peek(a.dataFolder())
-			if err != nil {
-				return err
-			}
-			defer s.Close()
-			return do(command, s, args)
-		}
-	}
+	with := a.withStore
 	list := with(func(_ *cobra.Command, s *store.Store, _ []string) error { return a.listPeople(s, asJSON) })
 	command := &cobra.Command{
-		Use: "people", Short: "List, import, rename, merge or remove people", Args: cobra.NoArgs, RunE: list,
-		Long: "List, import, rename, merge or remove people. A PERSON is a name or an id.",
+		Use: "people", Short: "List, import, export, rename, merge or remove people", Args: cobra.NoArgs, RunE: list,
+		Long: "List, import, export, rename, merge or remove people. A PERSON is a name or an id.",
 	}
 	command.PersistentFlags().BoolVar(&asJSON, "json", false, "list a line of JSON for each person")
 	command.AddCommand(
 		a.importCommand(&asJSON),
+		&cobra.Command{
+			Use: "export FOLDER [PERSON...]", Short: "Write everyone's photos, or all that is held about some people", Args: cobra.MinimumNArgs(1), RunE: with(a.exportPeople),
+			Long: "Write everyone's photos to a new folder, which `enroll --dir` reads.\nGiven people, it writes only theirs, and with them all else that is held about them.",
+		},
 		&cobra.Command{Use: "list", Short: "List everyone", Args: cobra.NoArgs, RunE: list},
-		&cobra.Command{Use: "rename PERSON NAME", Short: "Give a person another name", Args: cobra.ExactArgs(2), RunE: with(a.renamePerson)},
-		&cobra.Command{Use: "merge PERSON INTO", Short: "Make two people one, under the second's name", Args: cobra.ExactArgs(2), RunE: with(a.mergePeople)},
-		&cobra.Command{Use: "remove PERSON...", Short: "Erase people and all that was made from their faces", Args: cobra.MinimumNArgs(1), RunE: with(a.removePeople)},
+		&cobra.Command{Use: "rename PERSON NAME", Short: "Give a person another name", Args: cobra.ExactArgs(2), ValidArgsFunction: a.completePeople, RunE: with(a.renamePerson)},
+		&cobra.Command{Use: "merge PERSON INTO", Short: "Make two people one, under the second's name", Args: cobra.ExactArgs(2), ValidArgsFunction: a.completePeople, RunE: with(a.mergePeople)},
+		&cobra.Command{Use: "remove PERSON...", Short: "Erase people and all that was made from their faces", Args: cobra.MinimumNArgs(1), ValidArgsFunction: a.completePeople, RunE: with(a.removePeople)},
 	)
 	return command
 }
@@ -58,6 +53,24 @@ func (a *app) listPeople(s *store.Store, asJSON bool) error {
 		fmt.Fprintln(a.err, "Nobody is enrolled. Add someone with `facelive enroll NAME PHOTO`.")
 	case !asJSON:
 		return a.printTable(rows...)
+	}
+	return err
+}
+
+func (a *app) exportPeople(_ *cobra.Command, s *store.Store, args []string) error {
+	dir, named := args[0], args[1:]
+	people, err := s.People()
+	if len(named) > 0 {
+		people = make([]store.Person, len(named))
+	}
+	for i := 0; i < len(named) && err == nil; i++ {
+		people[i], err = s.Find(named[i])
+	}
+	if err == nil {
+		err = transfer.Export(s, dir, people, len(named) > 0)
+	}
+	if err == nil {
+		fmt.Fprintf(a.out, "Wrote %s to %s\n", count(len(people), "person", "people"), dir)
 	}
 	return err
 }

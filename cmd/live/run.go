@@ -133,7 +133,13 @@ func (f runFlags) settings(flags *pflag.FlagSet, given config.Config, sources []
 }
 
 func (a *app) run(ctx context.Context, library *gallery.Library, settings config.Config, f runFlags) error {
-	log := a.logger()
+	log, kind := a.logger(), "run"
+	if f.kiosk != nil {
+		kind = "kiosk"
+	}
+	if err := library.Store.Claim(kind); err != nil {
+		return err
+	}
 	rule, err := library.Pack.Rule(recognize.Fused, settings.Strictness)
 	if err != nil {
 		return err

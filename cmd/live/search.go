@@ -30,7 +30,7 @@ func (a *app) searchCommand() *cobra.Command {
 		Example: `  facelive search "Ada Lovelace" --with Charles --from 2026-01-01
   facelive search Ada --file party.mp4 --format vtt > party.vtt
   facelive search --photo who.jpg --reel who.mp4`,
-		Args: cobra.MaximumNArgs(1),
+		Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completePeople,
 		RunE: func(command *cobra.Command, args []string) error {
 			switch {
 			case (len(args) == 1) == (f.photo != ""):

@@ -2,9 +2,7 @@ package compreface
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -59,7 +57,7 @@ func (a *api) addExample(r *http.Request) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		digest := fmt.Sprintf("%x", sha256.Sum256(files[0]))
+		digest := store.Digest(files[0])
 		enroller, offer, _, err := a.offer(r, person, digest, pictures[0], o)
 		if err != nil {
 			return nil, err

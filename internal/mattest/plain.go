@@ -10,3 +10,6 @@ func Check(testing.TB) {}
 
 // Run only runs the tests.
 func Run(m *testing.M) int { return m.Run() }
+
+// Tag is the build tag that the tests were built with.
+const Tag = ""

@@ -36,3 +36,6 @@ func Run(m *testing.M) int {
 	}
 	return status
 }
+
+// Tag is the build tag that the tests were built with.
+const Tag = "matprofile"

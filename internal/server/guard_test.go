@@ -6,8 +6,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"facelive/internal/compreface"
+	"facelive/recognize"
 )
 
 const (
@@ -18,13 +22,15 @@ const (
 
 var openRoutes = []string{"GET /healthz", "GET /login", "POST /login", "GET /kiosk/pair", "GET /kiosk/certificate.crt"}
 
-func withToken(o *Options) { o.Token = token }
+var placeholder = regexp.MustCompile(`\{\w+\}`)
+
+func withToken(o *Options) { o.Token, o.Config.Pprof = token, true }
 
 // everyCall returns a call for each route, and for the app's files.
 func everyCall() []string {
-	calls := []string{"GET /", "GET /app/main.js"}
+	calls := []string{"GET /", "GET /app/main.js", "GET /debug/pprof/", "GET /api/v1/recognition/subjects"}
 	for _, pattern := range patterns() {
-		calls = append(calls, regexp.MustCompile(`\{\w+\}`).ReplaceAllString(pattern, "1"))
+		calls = append(calls, placeholder.ReplaceAllString(pattern, "1"))
 	}
 	return calls
 }
@@ -114,4 +120,15 @@ func TestAnEmbeddingSiteMayPlayStreamsAndNoMore(t *testing.T) {
 	for _, call := range []string{"GET /api/people", "POST /whip/door", "GET /api/cameras/door/snapshot.jpg"} {
 		assert.Empty(t, s.want(403, call, "", origin, bearer).Get("Access-Control-Allow-Origin"))
 	}
+}
+
+func TestCompreFaceHasItsOwnRulesAndOpensNothingElse(t *testing.T) {
+	const key = "0b8d2a36-6f0c-4b3e-9d57-1c2f3a4b5c6d"
+	s := newSite(t, withToken, func(o *Options) {
+		o.CompreFace = compreface.New(o.Library, recognize.Rule{}, uuid.MustParse(key), o.Log)
+	})
+	s.want(200, "GET /api/v1/recognition/subjects", "", "x-api-key: "+key, "Origin: https://other.example", "Host: facelive")
+	s.want(400, "GET /api/v1/recognition/subjects", "", bearer)
+	s.want(401, "GET /api/people", "", "x-api-key: "+key)
+	assert.NotEqual(t, 200, s.open("GET /api/v1/../people", nil, "x-api-key: "+key).StatusCode)
 }

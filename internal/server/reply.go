@@ -45,7 +45,7 @@ func problemOf(err error) problem {
 	if p, ok := errors.AsType[problem](err); ok {
 		return p
 	}
-	p := problem{status: http.StatusInternalServerError, Message: err.Error()}
+	p := problem{status: http.StatusInternalServerError, Message: store.Explain(err).Error()}
 	switch tooLarge, ok := errors.AsType[*http.MaxBytesError](err); {
 	case ok:
 		p.status, p.Message = http.StatusRequestEntityTooLarge, fmt.Sprintf("too large: the limit here is %g MB", float64(tooLarge.Limit)/megabyte)

@@ -34,8 +34,8 @@ type site struct {
 	url string
 }
 
-func newSite(t *testing.T, changes ...func(*Options)) site {
-	o := Options{Library: testkit.Library(t), Config: config.Default(), Scratch: t.TempDir(), Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
+func newOptions(t testing.TB, changes ...func(*Options)) Options {
+	o := Options{Library: testkit.Library(t), Config: config.Default(), Scratch: t.TempDir(), Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	for _, change := range changes {
 		change(&o)
 	}
@@ -48,6 +48,11 @@ func newSite(t *testing.T, changes ...func(*Options)) site {
 	o.Peers, err = stream.Listen(stream.Network{IP: net.IPv4(127, 0, 0, 1)})
 	require.NoError(t, err)
 	t.Cleanup(o.Peers.Close)
+	return o
+}
+
+func newSite(t *testing.T, changes ...func(*Options)) site {
+	o := newOptions(t, changes...)
 	web := httptest.NewServer(New(o))
 	t.Cleanup(web.Close)
 	return site{o, t, web.URL}

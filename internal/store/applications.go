@@ -66,7 +66,7 @@ func (s *Store) Approve(a Application, photos []Photo) (string, error) {
 		if err != nil {
 			return err
 		}
-		return addPhotos(tx, m.Person, photos)
+		return addPhotos(tx, m.Person, "", photos)
 	})
 	return m.Person, err
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/jmoiron/sqlx"
@@ -92,9 +91,29 @@ func (s *Store) Enrol(p Person, namesake bool, photos []Photo) (Person, error) {
 		}
 		fresh := slices.DeleteFunc(slices.Clone(photos), func(photo Photo) bool { return slices.Contains(known, photo.Digest) })
 		p.Photos += len(fresh)
-		return addPhotos(tx, p.ID, fresh)
+		return addPhotos(tx, p.ID, "", fresh)
 	})
 	return p, err
+}
+
+// Adopt is like [Store.Enrol], for a person and photos that have their ids from an
+// export, and vectors from a pack. Whoever has that id already keeps their name.
+func (s *Store) Adopt(p Person, pack string, photos []Photo) (Person, error) {
+	err := s.transact(func(tx *sqlx.Tx) error {
+		if err := addPerson(tx, p.ID, p.Name); err != nil {
+			return err
+		}
+		if err := addPhotos(tx, p.ID, pack, photos); err != nil {
+			return err
+		}
+		return tx.Get(&p, selectPeople+"WHERE id = ?", p.ID)
+	})
+	return p, err
+}
+
+func addPerson(tx *sqlx.Tx, id, name string) error {
+	_, err := tx.Exec("INSERT OR IGNORE INTO people (id, name, name_key, created) VALUES (?, ?, ?, ?)", id, name, nameKey(name), now())
+	return err
 }
 
 func findOrAdd(tx *sqlx.Tx, name string, namesake bool) (string, error) {
@@ -106,8 +125,7 @@ func findOrAdd(tx *sqlx.Tx, name string, namesake bool) (string, error) {
 		return p.ID, err
 	}
 	id := uuid.NewString()
-	_, err = tx.Exec("INSERT INTO people (id, name, name_key, created) VALUES (?, ?, ?, ?)", id, name, nameKey(name), time.Now().UnixMilli())
-	return id, err
+	return id, addPerson(tx, id, name)
 }
 
 // Rename gives a person another name.

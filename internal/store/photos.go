@@ -1,8 +1,11 @@
 package store
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -15,6 +18,8 @@ import (
 
 // Photo is one enrolled face.
 type Photo struct {
+	// ID is set only for one that is to keep the id that it had elsewhere.
+	ID string `json:",omitempty"`
 	// Digest tells the file that it came from.
 	Digest string
 	// Crop is a JPEG picture, and Detection is the face in it, as FoundBy saw it.
@@ -25,18 +30,22 @@ type Photo struct {
 	Vectors recognize.Photo
 }
 
-func addPhotos(tx *sqlx.Tx, person string, photos []Photo) error {
+// Digest returns what tells a file with these bytes from others.
+func Digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+// addPhotos takes the pack that made the vectors, or nothing if each photo's finder did.
+func addPhotos(tx *sqlx.Tx, person, pack string, photos []Photo) error {
 	for _, p := range photos {
 		detection, err := json.Marshal(p.Detection)
 		if err != nil {
 			return err
 		}
-		id := uuid.NewString()
-		if _, err := tx.Exec("INSERT INTO photos VALUES (?, ?, ?, ?, ?, ?, ?)",
+		id := cmp.Or(p.ID, uuid.NewString())
+		if _, err := tx.Exec("INSERT OR IGNORE INTO photos VALUES (?, ?, ?, ?, ?, ?, ?)",
 			id, person, p.Digest, time.Now().UnixMilli(), p.FoundBy, string(detection), p.Crop); err != nil {
 			return err
 		}
-		if err := setVectors(tx, id, p.FoundBy, p.Vectors); err != nil {
+		if err := setVectors(tx, id, cmp.Or(pack, p.FoundBy), p.Vectors); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/jmoiron/sqlx"
 	_ "github.com/mattn/go-sqlite3" // the driver
@@ -20,6 +21,9 @@ import (
 //
 //go:embed schema/*.sql
 var schema embed.FS
+
+// Format is the newest version of the database. Each has its file in schema/.
+const Format = 1
 
 const (
 	fileName = "facelive.db"
@@ -32,26 +36,31 @@ var ErrNotFound = errors.New("not found")
 
 // Store is safe for concurrent use.
 type Store struct {
-	db *sqlx.DB
+	db    *sqlx.DB
+	dir   string // empty in memory
+	locks []*os.File
 }
 
 // Open opens the database in dir, and makes both if need be.
 func Open(dir string) (*Store, error) {
-	path, err := filepath.Abs(filepath.Join(dir, fileName))
-	if err == nil {
-		err = os.MkdirAll(dir, 0o700)
-	}
-	if err != nil {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("the data folder cannot be made: %w", err)
 	}
+	using, err := lock(dir, os.O_RDONLY, syscall.LOCK_SH, fmt.Errorf("a backup is being restored into %s; try again when it is done", dir))
+	if err != nil {
+		return nil, err
+	}
 	// SQLite would make the file readable by all. Its journal copies this mode.
+	path := filepath.Join(dir, fileName)
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		file.Close()
 	}
-	s, err := open((&url.URL{Scheme: "file", Path: path, RawQuery: settings + "&_journal_mode=WAL"}).String(), 0)
+	s, err := open(address(path, settings+"&_journal_mode=WAL"), 0)
 	if err != nil {
+		using.Close()
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
+	s.dir, s.locks = dir, []*os.File{using}
 	return s, nil
 }
 
@@ -64,27 +73,38 @@ func Peek(dir string) (*Store, error) {
 	return Open(dir)
 }
 
-func open(address string, connections int) (*Store, error) {
+func address(path, query string) string {
+	return "file:" + url.PathEscape(filepath.Clean(path)) + "?" + query
+}
+
+func connect(address string, connections int) (*Store, error) {
 	db, err := sqlx.Open("sqlite3", address)
 	if err != nil {
 		return nil, err
 	}
 	db.SetMaxOpenConns(connections)
-	s := &Store{db}
+	return &Store{db: db}, nil
+}
+
+func open(address string, connections int) (*Store, error) {
+	s, err := connect(address, connections)
+	if err != nil {
+		return nil, err
+	}
 	if err := s.migrate(); err != nil {
-		db.Close()
+		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
+func newer(version int) error {
+	return fmt.Errorf("a newer facelive wrote it (format %d, and this one reads up to %d); upgrade facelive", version, Format)
+}
+
 func (s *Store) migrate() error {
-	steps, err := schema.ReadDir("schema")
-	if err != nil {
-		return err
-	}
 	var version int
-	if err := s.db.Get(&version, "PRAGMA user_version"); err != nil || version == len(steps) {
+	if err := s.db.Get(&version, "PRAGMA user_version"); err != nil || version == Format {
 		return err
 	}
 	return s.transact(func(tx *sqlx.Tx) error {
@@ -92,10 +112,10 @@ func (s *Store) migrate() error {
 		if err := tx.Get(&version, "PRAGMA user_version"); err != nil {
 			return err
 		}
-		if version > len(steps) {
-			return fmt.Errorf("a newer facelive wrote it (format %d, and this one reads up to %d); upgrade facelive", version, len(steps))
+		if version > Format {
+			return newer(version)
 		}
-		for version++; version <= len(steps); version++ {
+		for version++; version <= Format; version++ {
 			step, err := schema.ReadFile(fmt.Sprintf("schema/%d.sql", version))
 			if err != nil {
 				return err
@@ -178,8 +198,14 @@ func (s *Store) Check() error {
 	if err := s.db.Get(&result, "PRAGMA quick_check(1)"); err != nil || result == "ok" {
 		return err
 	}
-	return errors.New("the database is damaged: " + result)
+	return fmt.Errorf("%w: %s", errDamaged, result)
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error {
+	err := s.db.Close()
+	for _, file := range s.locks {
+		file.Close()
+	}
+	return err
+}

@@ -1,3 +1,5 @@
+PRAGMA application_id = 0x66616365;
+
 -- People and their face crops are the truth. Vectors, centres, shared models and
 -- profiles are derived from them, for one model pack, and rebuilt when missing.
 CREATE TABLE people (

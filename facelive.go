@@ -1,0 +1,97 @@
+// Package facelive lets a Go program name the faces in video. [Open] a data folder,
+// enrol people, and feed each source's frames to a [Stream], which tells of each face.
+//
+// The folder is the one that the facelive command uses, and either sees the other's
+// changes at once. docs/embedding.md says how to build against OpenCV.
+package facelive
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"sync"
+
+	"facelive/internal/gallery"
+	"facelive/internal/home"
+	"facelive/internal/openblas"
+	"facelive/internal/store"
+	"facelive/models"
+	"facelive/recognize"
+)
+
+// Options are a library's settings. The zero value gives the defaults.
+type Options struct {
+	// ModelsDir holds the neural pack's files. If it and FACELIVE_MODELS_DIR are empty,
+	// they are fetched into the user's cache on first use.
+	ModelsDir string
+	// Classic takes the pack that needs no files, and names far fewer people.
+	Classic bool
+	// Strictness is "low", "normal" or "high". Higher gives fewer names, and fewer wrong ones.
+	Strictness string
+}
+
+// Library is an open data folder. It is safe for concurrent use.
+type Library struct {
+	gallery *gallery.Library
+	rule    recognize.Rule
+
+	enrolling sync.Mutex
+	stop      context.CancelFunc
+	watching  sync.WaitGroup
+}
+
+// gonum's BLAS is one for the whole program, and can be set only before it is in use.
+func init() { openblas.Install() }
+
+// Open opens a data folder, and makes it if need be. An empty dir stands for the
+// command's default. ctx bounds only the opening.
+func Open(ctx context.Context, dir string, options Options) (*Library, error) {
+	pack, err := openPack(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	rule, err := pack.Rule(recognize.Fused, cmp.Or(recognize.Strictness(options.Strictness), recognize.Normal))
+	if err != nil {
+		return nil, err
+	}
+	s, err := store.Open(cmp.Or(dir, os.Getenv("FACELIVE_DATA_DIR"), home.Data()))
+	if err != nil {
+		return nil, store.Explain(err)
+	}
+	l := &Library{gallery: gallery.New(s, pack), rule: rule}
+	var lasting context.Context
+	lasting, l.stop = context.WithCancel(context.Background())
+	if !options.Classic {
+		err = s.MarkNeural()
+	}
+	if err := cmp.Or(err, l.gallery.Update(ctx, gallery.Silent)); err != nil {
+		l.Close()
+		return nil, store.Explain(err)
+	}
+	l.watching.Go(func() { l.gallery.Watch(lasting, slog.Default()) })
+	return l, nil
+}
+
+func openPack(ctx context.Context, options Options) (*models.Pack, error) {
+	if options.Classic {
+		return models.Open(models.Classic, "")
+	}
+	pack, err := home.Models{
+		Named: cmp.Or(options.ModelsDir, os.Getenv("FACELIVE_MODELS_DIR")), Download: func(string, int64) io.Writer { return io.Discard },
+	}.Open(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the neural pack is not available: %w", err)
+	}
+	return pack, nil
+}
+
+// Close frees the library. Its streams must be closed first.
+func (l *Library) Close() error {
+	l.stop()
+	l.watching.Wait()
+	l.gallery.Pack.Close()
+	return l.gallery.Store.Close()
+}
