@@ -1,7 +1,11 @@
 # `make demo` is the place to start. ENV is where the native libraries go.
 ENV ?= $(CURDIR)/.env
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
+PREFIX ?= /usr/local
+WHERE := "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+TARGET := "$(DESTDIR)"$(WHERE)
 READY := $(ENV)/.ready
+PATCHELF := $(ENV)/tools/bin/patchelf
 WEB_READY := assets/web/node_modules/.package-lock.json
 SDK_READY := internal/compreface/testdata/sdk/node_modules/.package-lock.json
 
@@ -20,8 +24,12 @@ export CGO_LDFLAGS := $(LINK)
 export PKG_CONFIG := $(ENV)/bin/pkg-config
 export PKG_CONFIG_PATH := $(ENV)/lib/pkgconfig
 TOOLS := PATH="$(ENV)/bin:$$PATH"
+YES := $(if $(filter conda,$(notdir $(CONDA))),,--yes)
+TEST := $(TOOLS) FACELIVE_OFFLINE=1 go test -tags matprofile
+SOAK ?= 30m
+FUZZ ?= 20s
 
-.PHONY: build demo test bench browser lint env prerequisites clean
+.PHONY: build demo bundle install uninstall package test race fuzz soak bench browser lint env prerequisites clean
 
 build: $(READY)
 	go build -o bin/facelive ./cmd/live
@@ -29,10 +37,40 @@ build: $(READY)
 demo: build
 	bin/facelive demo
 
-test: $(READY) $(SDK_READY) browser
-	$(TOOLS) FACELIVE_OFFLINE=1 go test -tags matprofile ./...
+# The program with its libraries, which needs nothing from this folder.
+bundle: build $(PATCHELF)
+	packaging/bundle.sh $(ENV) $(PATCHELF) bin/facelive dist/facelive
 
-# The cost of each stage, of a camera and of a growing gallery; then of streaming and of many cameras.
+# As root, which seldom has Go, it installs the bundle that is there.
+install: $(if $(shell command -v go),bundle)
+	@test -d dist/facelive || { echo "Go is missing. With sudo, run make bundle first." >&2; exit 1; }
+	mkdir -p $(TARGET)
+	rm -rf $(TARGET)/lib/facelive $(TARGET)/share/doc/facelive
+	cp -RP dist/facelive/. $(TARGET)
+	sed -i 's|^ExecStart=facelive|ExecStart="'$(WHERE)'/bin/facelive"|' $(TARGET)/lib/systemd/system/facelive.service
+
+uninstall:
+	cd $(TARGET) && rm -rf bin/facelive lib/facelive share/doc/facelive lib/systemd/system/facelive.service lib/sysusers.d/facelive.conf \
+		share/bash-completion/completions/facelive share/zsh/site-functions/_facelive share/fish/vendor_completions.d/facelive.fish
+
+package: bundle
+	tar -C dist --owner=0 --group=0 -czf "dist/facelive-$$(bin/facelive --version | cut -d' ' -f3)-linux-$$(go env GOARCH).tar.gz" facelive
+
+test: $(READY) $(SDK_READY) browser
+	$(TEST) ./...
+
+race: $(READY) $(SDK_READY) browser
+	$(TEST) -race -timeout 60m ./...
+
+# The tests run only each parser's seeds.
+fuzz: $(READY)
+	git grep -o '^func Fuzz[A-Za-z]*' | while IFS=': ' read -r file _ name; do \
+		$(TEST) -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ) "./$${file%/*}" || exit; done
+
+soak: $(READY)
+	$(TEST) -run '^$$' -bench Soak -benchtime 1x -timeout 0 ./cmd/live -soak $(SOAK)
+
+# The cost of each stage, of a camera and of a growing gallery and of an archive; then of streaming and of many cameras.
 bench: $(READY)
 	FACELIVE_OFFLINE=1 go test -run '^$$' -bench . ./internal/bench
 	FACELIVE_OFFLINE=1 go test -run '^$$' -bench . -benchtime 1x ./cmd/live
@@ -58,12 +96,16 @@ env: $(READY)
 $(READY): environment.yml | prerequisites
 	@test -n "$(CONDA)" || { echo "micromamba, mamba or conda is missing. Get micromamba from https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html" >&2; exit 1; }
 	@echo "Installing OpenCV and FFmpeg into $(ENV). This and the first build take a few minutes." >&2
-	"$(CONDA)" env $(if $(wildcard $(ENV)/conda-meta),update,create) --quiet $(if $(filter conda,$(notdir $(CONDA))),,--yes) --prefix $(ENV) --file environment.yml >&2
+	"$(CONDA)" env $(if $(wildcard $(ENV)/conda-meta),update,create) --quiet $(YES) --prefix $(ENV) --file environment.yml >&2
 	@touch $@
+
+$(PATCHELF): | $(READY)
+	@test "$$(uname -s)" = Linux || { echo "Installing and packaging need Linux. Here, use bin/facelive and keep this folder." >&2; exit 1; }
+	"$(CONDA)" create --quiet --yes --prefix $(ENV)/tools --override-channels --channel conda-forge patchelf >&2
 
 prerequisites:
 	@command -v go >/dev/null || { echo "Go is missing. Get it from https://go.dev/dl/" >&2; exit 1; }
 	@command -v $(firstword $(CXX)) >/dev/null || { echo "A C++ compiler is missing. On Debian or Ubuntu: sudo apt install g++. On macOS: xcode-select --install" >&2; exit 1; }
 
 clean:
-	rm -rf bin
+	rm -rf bin dist
