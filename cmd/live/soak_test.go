@@ -77,9 +77,8 @@ func (s *stage) enrol(name string, photo []byte) {
 }
 
 func (s *stage) churn(round int, cameras []*rtsptest.Camera) {
-	online := func(c live.Status) bool { return c.State == live.Online }
 	watched, restarted := fmt.Sprint("c", round%4), (round+2)%4
-	s.awaitCamera(s.b, watched, online)
+	s.awaitCamera(s.b, watched, isOnline)
 	for _, polite := range []bool{true, false} {
 		v := rtctest.NewViewer(s.b)
 		status, session := v.Post(s.address + "whep/" + watched)
@@ -95,7 +94,7 @@ func (s *stage) churn(round int, cameras []*rtsptest.Camera) {
 	s.ask(s.b, "GET", "api/strangers")
 
 	cameras[restarted].Down()
-	s.awaitCamera(s.b, fmt.Sprint("c", restarted), func(c live.Status) bool { return !online(c) })
+	s.awaitCamera(s.b, fmt.Sprint("c", restarted), func(c live.Status) bool { return !isOnline(c) })
 	cameras[restarted].Up()
 	if round%2 == 0 {
 		s.enrol("Eileen", assets.EileenCollins)
@@ -108,15 +107,17 @@ func (s *stage) churn(round int, cameras []*rtsptest.Camera) {
 func (s *stage) gauges() map[string]float64 {
 	_, mats := s.ask(s.b, "GET", "debug/pprof/gocv.io/x/gocv.Mat?debug=1")
 	text := scrape(s.b, s.address) + string(mats)
-	read := func(name string) float64 {
-		match := regexp.MustCompile(`(?m)^` + name + ` (\S+)`).FindStringSubmatch(text)
-		require.NotNil(s.b, match, "%s needs Linux and the tag matprofile", name)
-		value, err := strconv.ParseFloat(match[1], 64)
-		require.NoError(s.b, err)
-		return value
-	}
 	return map[string]float64{
-		"MB":         read("process_resident_memory_bytes") / (1 << 20),
-		"goroutines": read("go_goroutines"), "files": read("process_open_fds"), "Mats": read(`\S+Mat profile: total`),
+		"MB":         s.reading(text, "process_resident_memory_bytes") / (1 << 20),
+		"goroutines": s.reading(text, "go_goroutines"), "files": s.reading(text, "process_open_fds"), "Mats": s.reading(text, `\S+Mat profile: total`),
 	}
+}
+
+// reading returns the number on the line that begins with a pattern.
+func (s *stage) reading(text, pattern string) float64 {
+	match := regexp.MustCompile(`(?m)^` + pattern + ` (\S+)`).FindStringSubmatch(text)
+	require.NotNil(s.b, match, "%s is missing; some readings need Linux and the tag matprofile", pattern)
+	value, err := strconv.ParseFloat(match[1], 64)
+	require.NoError(s.b, err)
+	return value
 }
