@@ -60,12 +60,12 @@ func TestFormat1OpensWhole(t *testing.T) {
 	member, err := s.MemberWith("1")
 	require.NoError(t, err)
 	assert.NotEmpty(t, member.PIN)
-	tablets, _ := s.Tablets()
+	tablet, _ := s.TabletWith("the desk")
 	applications, _ := s.Applications()
 	consents, _ := s.Consents(member.Person)
 	letters, _ := s.Letters()
 	paused, _ := s.Paused("yard")
-	assert.Equal(t, []any{1, 1, 1, 4, true}, []any{len(tablets), len(applications), len(consents), letters, paused})
+	assert.Equal(t, []any{"Desk", 1, 1, 4, true}, []any{tablet.Name, len(applications), len(consents), letters, paused})
 }
 
 func TestAllThatIsHeldIsExportedAndThenErased(t *testing.T) {
