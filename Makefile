@@ -26,13 +26,14 @@ export PKG_CONFIG_PATH := $(ENV)/lib/pkgconfig
 TOOLS := PATH="$(ENV)/bin:$$PATH"
 YES := $(if $(filter conda,$(notdir $(CONDA))),,--yes)
 TEST := $(TOOLS) FACELIVE_OFFLINE=1 go test -tags matprofile
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unversioned)
 SOAK ?= 30m
 FUZZ ?= 20s
 
 .PHONY: build demo bundle install uninstall package test race fuzz soak bench browser lint env prerequisites clean
 
 build: $(READY)
-	go build -o bin/facelive ./cmd/live
+	go build -ldflags "-X main.version=$(VERSION)" -o bin/facelive ./cmd/live
 
 demo: build
 	bin/facelive demo
@@ -54,7 +55,7 @@ uninstall:
 		share/bash-completion/completions/facelive share/zsh/site-functions/_facelive share/fish/vendor_completions.d/facelive.fish
 
 package: bundle
-	tar -C dist --owner=0 --group=0 -czf "dist/facelive-$$(bin/facelive --version | cut -d' ' -f3)-linux-$$(go env GOARCH).tar.gz" facelive
+	tar -C dist --owner=0 --group=0 -czf "dist/facelive-$(VERSION)-linux-$$(go env GOARCH).tar.gz" facelive
 
 test: $(READY) $(SDK_READY) browser
 	$(TEST) ./...

@@ -10,9 +10,13 @@ mkdir -p "$own/bin" "$own/lib" "$out/bin" "$licences"
 
 # OpenVINO loads its processor plug-in and its model reader by name, so ldd does not see them.
 loaded=$(ls "$env"/lib/openvino-*/libopenvino_intel_cpu_plugin.so "$env"/lib/libopenvino_ir_frontend.so.???? "$env"/lib/libtbbmalloc.so.?)
+# shellcheck disable=SC2086 # make refuses an ENV with spaces
+linked=$(ldd "$program" $loaded | awk -v env="$env/" 'index($3, env) == 1 { print $3 }')
 files=$(
-	# shellcheck disable=SC2086 # make refuses an ENV with spaces
-	ldd "$program" $loaded | awk -v env="$env/" 'index($3, env) == 1 { print "lib/" $1 }'
+	# ldd shows a library under only one of the names by which it is asked for.
+	for file in "$program" $loaded $linked; do "$patchelf" --print-needed "$file"; done | sort -u | while read -r name; do
+		[ ! -e "$env/lib/$name" ] || echo "lib/$name"
+	done
 	for file in $loaded; do echo "${file#"$env"/}"; done
 	echo share/opencv4/haarcascades/haarcascade_frontalface_alt2.xml
 )
@@ -29,6 +33,7 @@ cp "$program" "$own/bin/facelive"
 # shellcheck disable=SC2016 # $ORIGIN is for the loader
 "$patchelf" --force-rpath --set-rpath '$ORIGIN/../lib' "$own/bin/facelive"
 ln -s ../lib/facelive/bin/facelive "$out/bin/facelive"
+"$out/bin/facelive" version
 
 field() { sed -n "s/^ *\"$1\": \"\(.*\)\",\{0,1\}\$/\1/p" "$2" | head -n 1; }
 while read -r record; do

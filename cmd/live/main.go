@@ -54,7 +54,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		Use:           "facelive",
 		Short:         "Name the faces in video, live or recorded",
 		Long:          "facelive names the faces in video, live or recorded. Try `facelive demo` first.",
-		Version:       version(),
+		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

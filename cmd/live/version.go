@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"gocv.io/x/gocv"
@@ -11,13 +10,8 @@ import (
 	"facelive/internal/store"
 )
 
-// version is what Go has stamped from the repository: a tag, or a date and a commit.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "unversioned"
-}
+// version is set by make, to the repository's tag or commit.
+var version = "unversioned"
 
 func (a *app) versionCommand() *cobra.Command {
 	var asJSON bool
@@ -28,9 +22,9 @@ func (a *app) versionCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			platform := runtime.GOOS + "/" + runtime.GOARCH
 			if asJSON {
-				return a.printJSON(map[string]any{"version": version(), "format": store.Format, "opencv": gocv.OpenCVVersion(), "go": runtime.Version(), "platform": platform})
+				return a.printJSON(map[string]any{"version": version, "format": store.Format, "opencv": gocv.OpenCVVersion(), "go": runtime.Version(), "platform": platform})
 			}
-			_, err := fmt.Fprintf(a.out, "facelive %s\ndata format %d, OpenCV %s, %s, %s\n", version(), store.Format, gocv.OpenCVVersion(), runtime.Version(), platform)
+			_, err := fmt.Fprintf(a.out, "facelive %s\ndata format %d, OpenCV %s, %s, %s\n", version, store.Format, gocv.OpenCVVersion(), runtime.Version(), platform)
 			return err
 		},
 	}
