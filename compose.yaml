@@ -1,3 +1,5 @@
+name: facelive
+
 services:
   facelive:
     build: .

@@ -41,7 +41,7 @@ func TestHomeAssistant(t *testing.T) {
 	u.run(0, "enroll", awkward, u.grace)
 	id := u.people()[0].ID
 	clip := testkit.Video(t, testkit.Clip(testkit.Stand(assets.GraceHopper, testkit.Left, 0, 4*time.Second), testkit.Stand(assets.EileenCollins, testkit.Right, 0, 4*time.Second)))
-	settings := testkit.File(t, t.TempDir(), "facelive.yml", []byte("visits: {stranger_seconds: 3}"))
+	settings := testkit.File(t, t.TempDir(), "facelive.yml", []byte("visits: {stranger_seconds: 3, gap_seconds: 4}"))
 	r := u.serve("--config", settings, "--mqtt", broker.Address, "--loop", "Tür 1="+clip)
 
 	const camera, device = "facelive/camera/T_r_1_4ce310cd/", "homeassistant/device/facelive_camera_T_r_1_4ce310cd/config"
@@ -93,6 +93,9 @@ func TestHomeAssistant(t *testing.T) {
 	}
 	u.run(0, "people", "remove", id)
 	soon(t, "erased while it runs", forgotten)
+	told := len(broker.Heard(camera + "event"))
+	soon(t, "the visits end", func() bool { return strings.Contains(fmt.Sprint(broker.Heard(camera+"event")), "stranger_departed") })
+	assert.Never(t, func() bool { return strings.Contains(fmt.Sprint(broker.Heard(camera + "event")[told:]), id) }, time.Second, 100*time.Millisecond)
 	u.run(0, "enroll", awkward, u.grace)
 	id = u.people()[0].ID
 	soon(t, "enrolled again", holds("facelive/person/"+id+"/state", "李明"))

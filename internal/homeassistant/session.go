@@ -190,7 +190,8 @@ func (s *session) wanted() (retained, []event, error) {
 		s.addCamera(want, c, here)
 	}
 	s.dropOldEvents()
-	events := s.events
+	// Somebody who is erased during a visit still departs, and must not be named then.
+	events := slices.DeleteFunc(s.events, func(e event) bool { return e.Person != "" && s.people[e.Person].ID == "" })
 	s.events = nil
 	return want, events, nil
 }
