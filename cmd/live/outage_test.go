@@ -56,7 +56,7 @@ func listen(b *testing.B, address string, hangs bool) (in *inbox, bound string, 
 // connections and one hangs. A third stays up, and shows what they are owed.
 func BenchmarkOutage(b *testing.B) {
 	clip := testkit.Clip(testkit.Stand(assets.GraceHopper, testkit.Left, 0, 3*time.Second))
-	clip.Length = 6 * time.Second
+	clip.Length = 10 * time.Second // long enough for a visit to end
 	camera, broker := rtsptest.Start(b, testkit.Video(b, clip), rtsptest.Options{}), mqtttest.Start(b, "127.0.0.1:0")
 	steady, first, _ := listen(b, "127.0.0.1:0", false)
 	refusedBefore, second, stopSecond := listen(b, "127.0.0.1:0", false)
