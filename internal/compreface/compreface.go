@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"strings"
 	"time"
@@ -70,9 +71,10 @@ func New(library *gallery.Library, rule recognize.Rule, key uuid.UUID, log *slog
 	} {
 		mux.Handle(r.method+" "+Prefix+r.path, a.serve(r.status, r.handle))
 	}
-	mux.Handle("/", a.serve(0, func(*http.Request) (any, error) {
+	noRoute := a.serve(0, func(*http.Request) (any, error) {
 		return nil, fault{404, 0, "there is no such route, or it takes another method"}
-	}))
+	})
+	mux.Handle("/", noRoute)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Access-Control-Allow-Origin", "*")
@@ -80,11 +82,15 @@ func New(library *gallery.Library, rule recognize.Rule, key uuid.UUID, log *slog
 		header.Set("Access-Control-Allow-Headers", "x-api-key, Content-Type")
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cache-Control", "no-store")
-		if r.Method == http.MethodOptions {
+		switch asked := r.URL.EscapedPath(); {
+		case r.Method == http.MethodOptions:
 			w.WriteHeader(http.StatusNoContent)
-			return
+		case path.Clean(asked) != strings.TrimSuffix(asked, "/"):
+			// The mux would redirect the deletion of the subject "." to that of everyone.
+			noRoute(w, r)
+		default:
+			mux.ServeHTTP(w, r)
 		}
-		mux.ServeHTTP(w, r)
 	})
 }
 

@@ -46,7 +46,8 @@ for (const name of ["?", "#", "+", "=1+1", "李明", "<i>x"]) {
 }
 for (const name of ["a/b", "<b>x</b>"]) await refused(subjects().add(name), 400, 36);
 await refused(subjects().add("GRACE"), 400, 43);
-await refused(subjects().delete("#"), 404, 0); // which arrives with no name, and must not remove everyone
+// These arrive as no name, and must not remove everyone.
+for (const name of ["#", "?", ".", "/", "a/.."]) await refused(subjects().delete(name), 404, 0);
 
 const second = await faces().add(eileen, "Eileen", {});
 assert.deepEqual((await faces().list()).faces, [first, second]);
