@@ -121,7 +121,9 @@ func (v *Video) Next() (time.Duration, error) {
 func (v *Video) feed() error {
 	err := v.in.read(v.stream)
 	v.decoder.context.skip_frame = v.skippable()
-	switch {
+	switch file := v.in.format.pb; {
+	case err != nil && !v.live && file != nil && file.error < 0: // the disk's fault, and no damage to step over
+		return fmt.Errorf("the file could not be read to its end: %w", avError(file.error))
 	case errors.Is(err, io.EOF):
 		C.avcodec_send_packet(v.decoder.context, nil)
 	case err != nil && v.live:
