@@ -4,12 +4,14 @@ import (
 	"context"
 	"crypto/tls"
 	"encoding/pem"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
 	"time"
 
 	nats "github.com/nats-io/nats-server/v2/server"
+	client "github.com/nats-io/nats.go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -84,6 +86,28 @@ func TestAnIndexerThatStartsAgainCollectsWhatWasQueued(t *testing.T) {
 	defer kill(t, worker)
 	assert.Contains(t, u.run(0, "index", dir, "--nats", url).out, "2 tracks")
 	assert.Equal(t, 1, strings.Count(log.String(), "msg=reading"))
+}
+
+func TestAWorkerThatSeesNoFileStopsAndSetsNoneAside(t *testing.T) {
+	t.Parallel()
+	u, dir, url := newUser(t), footage(t, 4), startNATS(t, nats.Options{})
+	indexed := make(chan output, 1)
+	go func() { indexed <- u.run(0, "index", dir, "--nats", url) }()
+	connection, err := client.Connect(url)
+	require.NoError(t, err)
+	defer connection.Close()
+	js, _ := connection.JetStream()
+	require.Eventually(t, func() bool {
+		info, err := js.StreamInfo("FACELIVE_JOBS")
+		return err == nil && info.State.Msgs == 4
+	}, patience, 10*time.Millisecond)
+
+	require.NoError(t, os.Rename(dir, dir+"-away"))
+	assert.Contains(t, u.run(1, "worker", "--nats", url).err, "can open none of the files")
+	require.NoError(t, os.Rename(dir+"-away", dir))
+	worker, _ := u.worker("--nats", url)
+	defer kill(t, worker)
+	assert.Contains(t, (<-indexed).err, "4 files indexed")
 }
 
 func TestNATSWithAPasswordAndTLSAndAWrongPack(t *testing.T) {

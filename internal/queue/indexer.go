@@ -121,9 +121,7 @@ func collect(ctx context.Context, results jetstream.ObjectStore, video string) (
 	if err != nil {
 		return r, err
 	}
-	if err := results.Delete(ctx, video); err != nil {
-		return r, err
-	}
+	_ = results.Delete(ctx, video) // it may be gone although the answer is lost, and otherwise it expires
 	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&r)
 	return r, err
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -25,11 +26,14 @@ type worker struct {
 	read    archive.Reader
 	jobs    jetstream.Consumer
 	results jetstream.ObjectStore
+
+	mutex  sync.Mutex
+	unseen map[string]bool // the paths that it could not open; nil once it has opened any
 }
 
-// Work reads queued files, so many side by side, until ctx ends or its pack is refused.
+// Work reads queued files, so many side by side, until ctx ends, its pack is refused, or it sees none of the files.
 func (q *Queue) Work(ctx context.Context, read archive.Reader, abreast int) error {
-	w := &worker{Queue: q, read: read}
+	w := &worker{Queue: q, read: read, unseen: map[string]bool{}}
 	for first := true; ctx.Err() == nil; first = false {
 		err := w.join(ctx)
 		if err == nil {
@@ -127,6 +131,9 @@ func (w *worker) handle(ctx context.Context, message jetstream.Msg) error {
 	case ctx.Err() != nil:
 		_ = message.Nak()
 		return nil
+	case errors.Is(err, errBlind):
+		_ = message.Nak()
+		return err
 	case err != nil && about.NumDelivered < tries:
 		w.log.Warn("it will be tried again", "file", j.Path, "reason", err)
 		_ = message.NakWithDelay(time.Second)
@@ -148,6 +155,9 @@ func (w *worker) handle(ctx context.Context, message jetstream.Msg) error {
 // readChecked reads only what the indexer saw, so a job cannot ask for any other file.
 func (w *worker) readChecked(ctx context.Context, j job, progress func(float64)) (archive.Reading, error) {
 	digest, err := archive.Digest(ctx, j.Path)
+	if w.blind(j.Path, err) {
+		return archive.Reading{}, fmt.Errorf("%w; %s: %w", errBlind, j.Path, err)
+	}
 	if err == nil && digest != j.Video {
 		err = errors.New("the worker sees another file at this path")
 	}
@@ -155,6 +165,21 @@ func (w *worker) readChecked(ctx context.Context, j job, progress func(float64))
 		return archive.Reading{}, err
 	}
 	return w.read(ctx, j.File, progress)
+}
+
+var errBlind = errors.New("this worker can open none of the files, which it needs at the same paths as the indexer")
+
+// blind notes a try to open a file. A worker that lacks the shared folder must stop,
+// since it would use up every file's tries while the others are busy.
+func (w *worker) blind(path string, err error) bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if err == nil {
+		w.unseen = nil
+	} else if w.unseen != nil {
+		w.unseen[path] = true
+	}
+	return len(w.unseen) >= tries
 }
 
 // keepAlive tells the server that the job is in hand, and the indexer how far it is.
