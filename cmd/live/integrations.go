@@ -86,6 +86,11 @@ func (n *notifier) send() {
 	if n.Kiosk != nil {
 		n.telling.Go(func() { notify.Records(records, n.Library.Store, n.Log, n.tell) })
 	}
+	var cameras []string
+	for _, camera := range n.Hub.Cameras() {
+		cameras = append(cameras, camera.Status().Name)
+	}
+	n.hooks.WarnOfFilters(cameras)
 	n.sending.Go(func() { n.hooks.Run(sending) })
 	if n.bridge != nil {
 		n.sending.Go(func() { n.bridge.Run(sending) })

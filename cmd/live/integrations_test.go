@@ -93,6 +93,7 @@ func TestHomeAssistant(t *testing.T) {
 	}
 	u.run(0, "people", "remove", id)
 	soon(t, "erased while it runs", forgotten)
+	soon(t, "a stranger's face goes too, since it may be theirs", func() bool { return broker.Retained()[camera+"face"] == "" })
 	told := len(broker.Heard(camera + "event"))
 	soon(t, "the visits end", func() bool { return strings.Contains(fmt.Sprint(broker.Heard(camera+"event")), "stranger_departed") })
 	assert.Never(t, func() bool { return strings.Contains(fmt.Sprint(broker.Heard(camera + "event")[told:]), id) }, time.Second, 100*time.Millisecond)

@@ -64,10 +64,10 @@ keep:
 # What MQTT and webhooks are told of.
 visits:
   # A visit ends when somebody has been out of view for this long. Coming back
-  # sooner makes no second arrival.
+  # sooner makes no second arrival. A stranger is remembered for 30 s at most.
   gap_seconds: 30
-  # A stranger is reported after this long with no name, or on leaving. Lower
-  # is quicker, and reports more residents who were slow to be named.
+  # A stranger is reported after this long with no name. Lower is quicker, and
+  # reports more residents who were slow to be named.
   stranger_seconds: 10
 
 mqtt:

@@ -36,6 +36,7 @@ type Bridge struct {
 	mutex     sync.Mutex
 	people    map[string]store.Person
 	revision  int64
+	erasures  int64
 	seen      map[string]store.LastSeen // by person
 	latest    map[string]string         // the last person, by camera
 	faces     map[string]face           // by camera
@@ -154,9 +155,11 @@ func (b *Bridge) catchUp(here []live.Event, now time.Time) error {
 		}
 	}
 	for camera, f := range b.faces {
-		if now.After(f.until) || f.person != "" && b.people[f.person].Photos == 0 {
+		// A stranger may have been named since, and be the one who is erased.
+		if now.After(f.until) || b.people[f.person].Photos == 0 && (f.person != "" || state.Erasures != b.erasures) {
 			delete(b.faces, camera)
 		}
 	}
+	b.erasures = state.Erasures
 	return nil
 }

@@ -43,7 +43,10 @@ func TestOneVisitIsOneArrival(t *testing.T) {
 			[]step{{2, arrived, ""}, {20, departed, ""}, {25, arrived, ""}, {30, departed, ""}},
 			[]string{"12 stranger.arrived", "60 stranger.departed"},
 		},
-		"a stranger who hurries past": {[]step{{2, arrived, ""}, {5, departed, ""}}, []string{"5 stranger.arrived", "35 stranger.departed"}},
+		"a stranger who hurries past": {[]step{{2, arrived, ""}, {5, departed, ""}}, []string{"12 stranger.arrived", "35 stranger.departed"}},
+		"a resident who looks away before they are named": {
+			[]step{{2, arrived, ""}, {7, departed, ""}, {10, changed, "Ada"}, {10, arrived, "Ada"}}, []string{"10 person.arrived"},
+		},
 		"a stranger who is enrolled": {
 			[]step{{2, arrived, ""}, {20, changed, "Ada"}, {20, arrived, "Ada"}},
 			[]string{"12 stranger.arrived", "20 stranger.departed", "20 person.arrived"},

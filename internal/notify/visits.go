@@ -71,16 +71,16 @@ func (vs *Visits) observe(e live.Event) {
 		v.away = false
 	case e.Kind == live.Departed && v != nil:
 		v.away, v.to = true, e.To
-		vs.arrive(v) // a stranger who leaves unnamed will not be named
 	}
 }
 
 func (vs *Visits) tick(now time.Time) {
 	for _, v := range slices.Clone(vs.open) {
-		if now.Sub(v.first.From) >= vs.Patience {
+		over := v.away && now.Sub(v.to) >= vs.Gap
+		if over || now.Sub(v.first.From) >= vs.Patience { // not on leaving, since they may only have looked away
 			vs.arrive(v)
 		}
-		if v.away && now.Sub(v.to) >= vs.Gap {
+		if over {
 			vs.end(v)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/url"
@@ -69,6 +70,22 @@ func New(s *store.Store, hooks []config.Webhook, log *slog.Logger) (*Sender, err
 	return sender, nil
 }
 
+// WarnOfFilters points out a filter that matches nothing now, as a slip of the pen would.
+func (s *Sender) WarnOfFilters(cameras []string) {
+	for _, e := range s.endpoints {
+		for i, who := range e.People {
+			if _, err := s.store.Find(who); errors.Is(err, store.ErrNotFound) {
+				e.log.Warn("an entry in this webhook's people is nobody who is enrolled", "entry", i+1) // logs hold no names
+			}
+		}
+		for _, camera := range e.Cameras {
+			if !allows([]string{camera}, cameras...) {
+				e.log.Warn("an entry in this webhook's cameras is no camera", "entry", camera)
+			}
+		}
+	}
+}
+
 // Tell puts a notice in the outbox of each receiver that wants it. It waits for no network.
 func (s *Sender) Tell(n notify.Notice) {
 	body, _ := json.Marshal(n) // a notice always encodes
@@ -89,13 +106,14 @@ func (s *Sender) Tell(n notify.Notice) {
 	}
 }
 
+func allows(list []string, values ...string) bool {
+	return len(list) == 0 || slices.ContainsFunc(list, func(item string) bool {
+		item, _ = store.CleanName(item)
+		return slices.ContainsFunc(values, func(v string) bool { return v != "" && store.NameKey(v) == store.NameKey(item) })
+	})
+}
+
 func (e *endpoint) wants(n notify.Notice) bool {
-	allows := func(list []string, values ...string) bool {
-		return len(list) == 0 || slices.ContainsFunc(list, func(item string) bool {
-			item, _ = store.CleanName(item)
-			return slices.ContainsFunc(values, func(v string) bool { return v != "" && store.NameKey(v) == store.NameKey(item) })
-		})
-	}
 	family, _, _ := strings.Cut(string(n.Type), ".")
 	return allows(e.Events, string(n.Type), family) && allows(e.People, n.Person, n.Name) && (n.Camera == "" || allows(e.Cameras, n.Camera))
 }

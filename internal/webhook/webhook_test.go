@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -117,6 +118,16 @@ func TestFiltersAndTheCoolDown(t *testing.T) {
 		n := notify.Notice{Type: c.kind, Time: time.Unix(c.second, 0), Camera: c.camera, Person: c.person, Name: c.name}
 		assert.Equal(t, c.want, e.wants(n) && e.cooled(n), c)
 	}
+}
+
+func TestAFilterThatMatchesNothingIsPointedOut(t *testing.T) {
+	s, log := testkit.Store(t, t.TempDir()), &strings.Builder{}
+	_, err := s.Enrol(store.Person{Name: "Ada"}, false, nil)
+	require.NoError(t, err)
+	sender, err := New(s, []config.Webhook{{Secret: secret, People: []string{"ada", "Bob"}, Cameras: []string{"Door", "dor"}}}, slog.New(slog.NewTextHandler(log, nil)))
+	require.NoError(t, err)
+	sender.WarnOfFilters([]string{"door"})
+	assert.Regexp(t, `^.*people.*entry=2\n.*cameras.*entry=dor\n$`, log.String())
 }
 
 func TestTheOutboxIsBoundedAndForgetsTheErased(t *testing.T) {
