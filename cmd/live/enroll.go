@@ -48,7 +48,7 @@ func (a *app) enrollCommand() *cobra.Command {
 					return err
 				}
 			}
-			f.AllowTwins = f.dir != ""
+			f.AllowTwins, f.Bulk = f.dir != "", f.dir != ""
 			return a.enroll(command.Context(), library, jobs, f)
 		},
 	}

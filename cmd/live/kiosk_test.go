@@ -51,7 +51,7 @@ func TestRosterToAttendance(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "roster", consents[0].Source)
 	require.NoError(t, s.Withdraw(records[0].Person))
-	assert.Contains(t, u.run(0, "people", "import", roster).err, "has withdrawn consent")
+	assert.Contains(t, u.run(0, "people", "import", roster).err, "have withdrawn consent")
 	assert.Zero(t, u.people()[0].Photos)
 }
 

@@ -100,10 +100,11 @@ func (a *app) photoJobs(changes []roster.Change, dir string) (jobs []enroll.Job,
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
 		}
+		barred := enroll.Options{Bulk: true}.Barred(c.Member)
 		switch info, err := os.Stat(path); {
 		case c.Row.Photo == "":
-		case c.Member.Withdrawn || !c.Member.Active:
-			fmt.Fprintf(a.err, "row %d: the photo is left out, since %s has withdrawn consent or is deactivated\n", c.Row.Number, c.Member.Name)
+		case barred != nil:
+			fmt.Fprintf(a.err, "row %d: the photo of %s is left out, since %v\n", c.Row.Number, c.Member.Name, barred)
 		case err != nil || info.IsDir():
 			fmt.Fprintf(a.err, "row %d: there is no photo %s\n", c.Row.Number, path)
 			failed = errReported

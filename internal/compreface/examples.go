@@ -65,6 +65,9 @@ func (a *api) addExample(r *http.Request) (any, error) {
 		if person, err = enroller.Commit(person, []*enroll.Offer{offer}); err != nil {
 			return nil, err
 		}
+		if offer.Err != nil {
+			return nil, bad(badValue, "%v", offer.Err)
+		}
 		added, err := a.examples(func(e store.PhotoEntry) bool { return e.Person == person.ID && e.Digest == digest })
 		if err != nil || len(added) == 0 {
 			return nil, cmp.Or(err, error(errNoExample))
@@ -87,7 +90,7 @@ func (a *api) offer(r *http.Request, person store.Person, digest string, picture
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	enroller, err := enroll.New(r.Context(), a.Library, enroll.Options{Force: true}, gallery.Silent)
+	enroller, err := enroll.New(r.Context(), a.Library, enroll.Options{Force: true, Bulk: true}, gallery.Silent)
 	if err != nil {
 		return nil, nil, nil, err
 	}

@@ -5,6 +5,7 @@ package enroll
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -24,6 +25,19 @@ type Options struct {
 	AllowTwins bool
 	// Namesake makes a new person even if somebody has that name.
 	Namesake bool
+	// Bulk means that nobody has asked each person, so a consent that was withdrawn stays so.
+	Bulk bool
+}
+
+// Barred says why no face of a member may be enrolled, if that is so.
+func (o Options) Barred(m store.Member) error {
+	switch {
+	case m.Person != "" && !m.Active:
+		return errors.New("they are deactivated")
+	case m.Withdrawn && o.Bulk:
+		return errors.New("they have withdrawn consent; if they give it again, enrol them by name")
+	}
+	return nil
 }
 
 // Doubt is a refusal that [Options.Force] overrides.
@@ -84,6 +98,10 @@ func (e *Enroller) Commit(person store.Person, offers []*Offer) (store.Person, e
 	if err != nil {
 		return person, err
 	}
+	member, err := e.library.Store.Member(person.ID)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return person, err
+	}
 	var accepted []store.Photo
 	for _, o := range typicalFirst(offers) {
 		// The file may have been enrolled since it was read.
@@ -96,7 +114,7 @@ func (e *Enroller) Commit(person store.Person, offers []*Offer) (store.Person, e
 		if o.Repeat {
 			continue
 		}
-		if o.Err = e.check(person, known, o); o.Err != nil {
+		if o.Err = cmp.Or(e.options.Barred(member), e.check(person, known, o)); o.Err != nil {
 			continue
 		}
 		for _, p := range o.Photos {
@@ -167,7 +185,7 @@ func (e *Enroller) check(person store.Person, known []recognize.Photo, o *Offer)
 	switch {
 	case twin != nil && !e.options.AllowTwins:
 		return Doubt(fmt.Sprintf("very like someone else: %s", twin.Name))
-	case len(known) > 0 && own < thresholds.Unlike:
+	case len(known) > 0 && own < thresholds.Different:
 		return Doubt(fmt.Sprintf("unlike the other photos of %s", person.Name))
 	case twin != nil:
 		o.Note = fmt.Sprintf("warning: very like someone else: %s", twin.Name)

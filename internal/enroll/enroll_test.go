@@ -112,6 +112,25 @@ func TestForceOverridesDoubts(t *testing.T) {
 	}
 }
 
+func TestAWithdrawnFaceComesBackOnlyByName(t *testing.T) {
+	l := testkit.Library(t)
+	offer := func(options enroll.Options) error {
+		e, err := enroll.New(t.Context(), l, options, gallery.Silent)
+		require.NoError(t, err)
+		grace, _ := e.Person("Grace")
+		o := e.Read(t.Context(), grace, testkit.File(t, t.TempDir(), "a.jpg", assets.GraceHopper))
+		_, err = e.Commit(grace, []*enroll.Offer{o})
+		require.NoError(t, err)
+		return o.Err
+	}
+	grace := testkit.Enrol(t, l, "Grace", assets.GraceHopper)
+	require.NoError(t, l.Store.Withdraw(grace.ID))
+	assert.ErrorContains(t, offer(enroll.Options{Bulk: true, Force: true}), "withdrawn consent")
+	assert.NoError(t, offer(enroll.Options{}))
+	require.NoError(t, l.Store.SetActive(grace.ID, false))
+	assert.ErrorContains(t, offer(enroll.Options{Force: true}), "deactivated")
+}
+
 func TestATwinMayBeOnlyAWarning(t *testing.T) {
 	l, files := testkit.Library(t), []string{file(t, grace)}
 	twin := run(t, l, enroll.Options{AllowTwins: true}, enroll.Job{Name: "Grace", Files: files}, enroll.Job{Name: "Twin", Files: files})[1]

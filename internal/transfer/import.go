@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -92,9 +91,8 @@ func (im *Import) Run(ctx context.Context, library *gallery.Library, jobs []enro
 
 func adopt(library *gallery.Library, p exportedPerson, files []string) (outcome enroll.Outcome, others []string, err error) {
 	outcome.Person = store.Person{ID: p.ID, Name: p.Name}
-	member, err := library.Store.Member(p.ID)
-	if err == nil && (member.Withdrawn || !member.Active) { // an old export must not bring their face back
-		outcome.Err = errors.New("they have withdrawn consent or are deactivated")
+	member, _ := library.Store.Member(p.ID) // they may be new here
+	if outcome.Err = (enroll.Options{Bulk: true}).Barred(member); outcome.Err != nil {
 		return outcome, nil, nil
 	}
 	known, err := library.Store.PhotoIDs(p.ID)
@@ -115,6 +113,9 @@ func adopt(library *gallery.Library, p exportedPerson, files []string) (outcome 
 		} else {
 			others = append(others, path)
 		}
+	}
+	if other, err := library.Store.Find(p.Name); err == nil && other.ID != p.ID && len(photos) > 0 {
+		outcome.Offers[0].Note = fmt.Sprintf("somebody else has that name too; if they are one person, run `facelive people merge %s %s`", p.ID, other.ID)
 	}
 	outcome.Person, err = library.Store.Adopt(outcome.Person, library.Pack.Name(), photos)
 	return outcome, others, err
