@@ -58,6 +58,9 @@ func (l *Library) People() ([]Person, error) {
 func (l *Library) Erase(ctx context.Context, nameOrID string) error {
 	person, err := l.gallery.Store.Find(nameOrID)
 	if err == nil {
+		err = l.follow(ctx) // a track that awaits its name would be left behind
+	}
+	if err == nil {
 		err = l.gallery.Store.Erase(person.ID)
 	}
 	if err != nil {

@@ -63,6 +63,21 @@ func TestFromIndexToReel(t *testing.T) {
 	assert.Contains(t, u.run(0, "search", "Grace").err, "1 appearance,")
 }
 
+func TestSlipsOfTheHandLoseNothing(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.run(0, "enroll", "Grace", u.grace)
+	u.run(0, "index", u.eileen)
+	for reason, args := range map[string][]string{
+		"is empty": {"index", "--forget", ""}, "folder comes first": {"people", "export", "grace"},
+		"overwrite an indexed": {"process", u.grace, "-o", u.eileen}, "format json": {"search", "Grace", "--json", "--format", "csv"},
+	} {
+		assert.Contains(t, u.run(2, args...).err, reason)
+	}
+	u.run(0, "people", "import", testkit.File(t, t.TempDir(), "roster.csv", []byte("name,id\nGrace,7\nHopper,8")))
+	assert.Contains(t, u.run(0, "people", "merge", "Hopper", "Grace").err, "The id 8 is dropped")
+}
+
 func TestProcessFormats(t *testing.T) {
 	t.Parallel()
 	u, clip := newUser(t), filepath.Join(footage(t, 1), "0.mp4")

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -147,4 +149,20 @@ func (a *app) forget(ctx context.Context, s shelf, paths []string, asJSON bool) 
 		}
 	}
 	return failed
+}
+
+// spareIndexed refuses an output that would overwrite an indexed file.
+func spareIndexed(s *store.Store, flag, path string) error {
+	out, err := os.Stat(path)
+	if err != nil {
+		return nil //nolint:nilerr // there is nothing to overwrite
+	}
+	files, err := s.Files("")
+	if slices.ContainsFunc(files, func(f store.File) bool {
+		in, err := os.Stat(f.Path)
+		return err == nil && os.SameFile(in, out)
+	}) {
+		return wrongCall{fmt.Errorf("%s would overwrite an indexed file; give it another name", flag)}
+	}
+	return err
 }

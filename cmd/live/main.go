@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -72,9 +73,17 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root.SetOut(a.out)
 	root.SetErr(a.err)
 
-	// Cobra checks the call before this hook, so an earlier error is the caller's.
+	// Cobra checks most of the call before this hook, so an earlier error is the caller's.
 	began := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	root.PersistentPreRunE = func(command *cobra.Command, args []string) error {
+		// An unset variable of the shell would pass for the current folder.
+		if slices.Contains(args, "") && command.Name() != cobra.ShellCompRequestCmd {
+			return errors.New("an argument is empty")
+		}
+		err := command.ValidateFlagGroups()
+		began = err == nil
+		return err
+	}
 	command, err := root.ExecuteContextC(ctx)
 	_, wrong := errors.AsType[wrongCall](err)
 	switch {

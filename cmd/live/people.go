@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -57,11 +58,15 @@ func (a *app) listPeople(s *store.Store, asJSON bool) error {
 	return err
 }
 
-func (a *app) exportPeople(_ *cobra.Command, s *store.Store, args []string) error {
+func (a *app) exportPeople(command *cobra.Command, s *store.Store, args []string) error {
 	dir, named := args[0], args[1:]
+	if _, err := s.Find(dir); err == nil && len(named) == 0 {
+		return wrongCall{fmt.Errorf("%q is a person, and the folder comes first; for everyone's photos in a folder of that name, write ./%s", dir, dir)}
+	}
 	people, err := s.People()
 	if len(named) > 0 {
 		people = make([]store.Person, len(named))
+		a.nameTracks(command, s)
 	}
 	for i := 0; i < len(named) && err == nil; i++ {
 		people[i], err = s.Find(named[i])
@@ -109,8 +114,16 @@ func (a *app) mergePeople(command *cobra.Command, s *store.Store, args []string)
 	if err != nil {
 		return err
 	}
+	gone, errGone := s.Member(from.ID)
+	stays, errStays := s.Member(into.ID)
+	if err := cmp.Or(errGone, errStays); err != nil {
+		return err
+	}
 	if err := s.Merge(from.ID, into.ID); err != nil {
 		return err
+	}
+	if gone.Badge != "" && stays.Badge != "" {
+		fmt.Fprintf(a.err, "The id %s is dropped, and its attendance is now under %s. Take it off the roster.\n", gone.Badge, stays.Badge)
 	}
 	if into, err = s.Person(into.ID); err != nil {
 		return err
@@ -121,6 +134,7 @@ func (a *app) mergePeople(command *cobra.Command, s *store.Store, args []string)
 }
 
 func (a *app) removePeople(command *cobra.Command, s *store.Store, args []string) error {
+	a.nameTracks(command, s)
 	var failed error
 	for _, arg := range args {
 		person, err := s.Find(arg)
@@ -140,15 +154,31 @@ func (a *app) removePeople(command *cobra.Command, s *store.Store, args []string
 	return failed
 }
 
+// nameTracks catches up with an index that was cut off or is under way, so that all of a
+// person's tracks are found. A missing pack must not keep anybody from being erased.
+func (a *app) nameTracks(command *cobra.Command, s *store.Store) {
+	indexed, _, err := s.Backlog("")
+	if indexed {
+		err = a.catchUp(command, s)
+	}
+	if err != nil {
+		fmt.Fprintf(a.err, "Warning: indexed tracks that have no name yet are left out: %v\n", err)
+	}
+}
+
+func (a *app) catchUp(command *cobra.Command, s *store.Store) error {
+	pack, err := a.packFor(command.Context(), s)
+	if err != nil {
+		return err
+	}
+	defer pack.Close()
+	return a.relabel(command.Context(), gallery.New(s, pack))
+}
+
 // retrain spares the next command the wait. The change itself is already made,
 // so a failure here is no failure of the command.
 func (a *app) retrain(command *cobra.Command, s *store.Store) {
-	pack, err := a.packFor(command.Context(), s)
-	if err == nil {
-		defer pack.Close()
-		err = a.relabel(command.Context(), gallery.New(s, pack))
-	}
-	if err != nil {
+	if err := a.catchUp(command, s); err != nil {
 		fmt.Fprintf(a.err, "The other people's models will be trained at the next start, and not now: %v\n", err)
 	}
 }

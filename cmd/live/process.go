@@ -50,6 +50,9 @@ func (a *app) processCommand() *cobra.Command {
 				return err
 			}
 			defer closeLibrary(library)
+			if err := spareIndexed(library.Store, "--output", f.output); err != nil {
+				return err
+			}
 			return a.process(command.Context(), library, paths, f)
 		},
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"facelive/assets"
+	"facelive/internal/gallery"
 	"facelive/internal/store"
 	"facelive/internal/testkit"
 )
@@ -99,6 +100,19 @@ func TestAllThatIsHeldIsExportedAndThenErased(t *testing.T) {
 	assert.Zero(t, found())
 }
 
+func TestTracksThatAwaitTheirNameAreExportedAndErased(t *testing.T) {
+	t.Parallel()
+	for _, args := range [][]string{{"export", t.TempDir(), "Grace"}, {"remove", "Grace"}} {
+		u := newUser(t)
+		u.run(0, "index", footage(t, 1))
+		testkit.Enrol(t, gallery.New(testkit.Store(t, u.data), testkit.Pack(t, testkit.PackName())), "Grace", assets.GraceHopper) // which names no track
+		if u.run(0, append([]string{"people"}, args...)...); args[0] == "export" {
+			assert.Contains(t, contents(t, args[1]), "_records/Grace/tracks/1.jpg")
+		}
+		assert.Len(t, u.strangers(), 1)
+	}
+}
+
 func TestAnExportIsEnrolledWithItsIDs(t *testing.T) {
 	t.Parallel()
 	u, other, dir := newUser(t), newUser(t), t.TempDir()
@@ -107,8 +121,10 @@ func TestAnExportIsEnrolledWithItsIDs(t *testing.T) {
 	u.run(0, "people", "import", testkit.File(t, t.TempDir(), "roster.csv", []byte("name,id\n..,7")))
 	u.run(0, "people", "export", dir)
 	assert.Contains(t, u.run(1, "people", "export", dir).err, "not empty")
-	for range 2 {
-		assert.Empty(t, other.run(0, "enroll", "--dir", dir).err)
+	for i := range 2 {
+		got := other.run(0, "enroll", "--dir", dir)
+		assert.Empty(t, got.err)
+		assert.Equal(t, i == 0, strings.Contains(got.out, "somebody else has that name too"))
 		assert.ElementsMatch(t, u.people(), other.people())
 	}
 	assert.Equal(t, u.people()[1].ID, *other.tracks(u.grace)[0].Person)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -71,7 +69,7 @@ func (a *app) search(ctx context.Context, s shelf, args []string, f searchFlags)
 		return err
 	}
 	if indexed, _, _ := s.Store.Backlog(s.Pack.Name()); !indexed { // only for advice
-		fmt.Fprintln(a.err, "No face is indexed. Run `facelive index FOLDER` first.")
+		fmt.Fprintln(a.err, "No face is indexed. Run `facelive index FOLDER` first. Tracks that were erased come back only after `--forget`.")
 	}
 	fmt.Fprintf(a.err, "%s, %s on screen\n", count(len(found), "appearance", "appearances"), clockSeconds(archive.ScreenTime(found)))
 	if f.reel == "" {
@@ -105,15 +103,8 @@ func (a *app) printAppearances(found []store.Appearance, as format) error {
 }
 
 func (a *app) writeReel(ctx context.Context, s shelf, found []store.Appearance, path string) error {
-	files, err := s.Store.Files("")
-	if err != nil {
+	if err := spareIndexed(s.Store, "--reel", path); err != nil {
 		return err
-	}
-	if out, err := os.Stat(path); err == nil && slices.ContainsFunc(files, func(f store.File) bool {
-		in, err := os.Stat(f.Path)
-		return err == nil && os.SameFile(in, out)
-	}) {
-		return wrongCall{errors.New("--reel would overwrite an indexed file; give it another name")}
 	}
 	length, err := s.WriteReel(ctx, archive.Clips(found), path)
 	if s.meter.clear(); err == nil {

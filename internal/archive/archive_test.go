@@ -76,6 +76,12 @@ func TestFilesAreKnownByTheirContent(t *testing.T) {
 	assert.Equal(t, 2, s.reads)
 	assert.Equal(t, []string{"moved", "both.mp4"}, s.filesOf("Grace", Filter{}))
 
+	testkit.File(t, s.dir, "0.mp4", data)
+	s.index()
+	require.NoError(t, os.Remove(s.path("0.mp4")))
+	s.index()
+	assert.Equal(t, []string{"moved", "both.mp4"}, s.filesOf("Grace", Filter{}), "a copy that has gone is not shown")
+
 	outcomes, err := s.Forget(t.Context(), s.path("a"))
 	require.NoError(t, err)
 	assert.Contains(t, outcomes[0].Reason, "copy.mp4")
@@ -158,6 +164,32 @@ func TestWhatIsSetByHandSurvives(t *testing.T) {
 	assert.Contains(t, s.filesOf("Eileen", Filter{}), "grace.mp4", "the user's word outweighs a likeness")
 }
 
+func TestTwoStrangersInViewAtOnceCannotGetOneName(t *testing.T) {
+	s := newShelf(t)
+	strangers := s.strangers()
+	grace, err := s.Name(t.Context(), strangers[0].ID, store.Person{Name: "Grace"}, false)
+	require.NoError(t, err)
+	_, err = s.Name(t.Context(), strangers[1].ID, grace, true)
+	assert.ErrorIs(t, err, store.ErrSeenAtOnce)
+	after, _ := s.store.Person(grace.ID)
+	assert.Equal(t, grace.Photos, after.Photos)
+}
+
+func TestATrackThatWasMovedOutDoesNotGetTheStrangersName(t *testing.T) {
+	for back, want := range map[bool]int{false: 1, true: 2} {
+		s := newShelf(t)
+		grace := s.strangers()[0]
+		apart, err := s.store.MoveFace(grace.Tracks[1].ID, 0)
+		require.NoError(t, err)
+		if back {
+			require.NoError(t, s.store.MergeStrangers(apart, grace.ID))
+		}
+		_, err = s.Name(t.Context(), grace.ID, store.Person{Name: "Grace"}, false)
+		require.NoError(t, err)
+		assert.Len(t, s.filesOf("Grace", Filter{}), want)
+	}
+}
+
 func TestSightingsAreClusteredWithTracks(t *testing.T) {
 	s := newShelf(t)
 	grace := s.strangers()[0]
@@ -200,12 +232,12 @@ func TestSearching(t *testing.T) {
 		want []string
 	}{
 		{Filter{Files: []string{"B*.MP4"}}, both}, {Filter{Files: []string{s.dir}}, all}, {Filter{From: "0:01,5"}, both},
-		{Filter{From: "1500ms", To: "1:00:00"}, both}, {Filter{From: "today", To: "Today"}, all}, {Filter{To: "31.12.2001"}, nil},
+		{Filter{Files: []string{s.path("b*.mp4")}}, both}, {Filter{From: "1500ms", To: "1:00:00"}, both}, {Filter{From: "today", To: "Today"}, all}, {Filter{To: "31.12.2001"}, nil},
 	} {
 		assert.Equal(t, c.want, s.filesOf("Grace", c.Filter), c.Filter)
 	}
 	for reason, f := range map[string]Filter{
-		"two dates": {From: "1/2/2026"}, "is after": {From: "9", To: "5"}, "like 1:30": {To: "soon"},
+		"two dates": {From: "1/2/2026"}, "is after": {From: "9", To: "5"}, "a year or seconds": {From: "2026"}, "like 1:30": {To: "soon"},
 		"among the indexed": {Files: []string{"x.mp4"}}, "among the people": {With: []string{"Ada"}},
 	} {
 		_, err := s.Search(t.Context(), "Grace", f)

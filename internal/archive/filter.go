@@ -77,7 +77,9 @@ func (a *Archive) videosMatching(patterns []string) (map[string]bool, error) {
 		matches := 0
 		for _, f := range files {
 			name, wanted := store.NameKey(filepath.Base(f.Path)), store.NameKey(pattern)
-			if like, _ := filepath.Match(wanted, name); like || name == wanted || within(f.Path, root.Path) { // a name need be no valid pattern
+			byName, _ := filepath.Match(wanted, name) // a name need be no valid pattern
+			byPath, _ := filepath.Match(root.Path, f.Path)
+			if byName || byPath || name == wanted || within(f.Path, root.Path) {
 				videos[f.Video] = true
 				matches++
 			}
@@ -104,13 +106,19 @@ func (l limit) compare(recorded time.Time, seconds float64) int {
 	return cmp.Or(recorded.Add(time.Duration(seconds*float64(time.Second))).Compare(l.day), 1)
 }
 
-var clockTime = regexp.MustCompile(`^(\d+:){0,2}\d{1,7}([.,]\d+)?$`)
+var (
+	clockTime = regexp.MustCompile(`^(\d+:){0,2}\d{1,7}([.,]\d+)?$`)
+	year      = regexp.MustCompile(`^(19|20)\d\d$`)
+)
 
 // parseLimit reads 90, 1:30, 0:01:30.5 or 1m30s, or a date, which it takes for so many days later.
 func parseLimit(text string, later int) (l limit, err error) {
 	text = strings.TrimSpace(text)
 	if d, err := time.ParseDuration(strings.ToLower(text)); err == nil || text == "" {
 		return limit{seconds: d.Seconds()}, nil
+	}
+	if year.MatchString(text) {
+		return l, Mistake(fmt.Sprintf("%[1]s can be a year or seconds; write a day, like %[1]s-01-01, or %[1]ss", text))
 	}
 	if clockTime.MatchString(text) {
 		for part := range strings.SplitSeq(strings.Replace(text, ",", ".", 1), ":") {

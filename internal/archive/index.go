@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -102,6 +103,11 @@ func (x *indexing) plan(ctx context.Context, paths []string) (files []store.File
 		case found.Err != nil:
 			x.tell(Outcome{file.Path, Failed, 0, cmp.Or(errors.Unwrap(found.Err), found.Err).Error()})
 		case video.Pack == x.library.Pack.Name():
+			if file.Video = video.ID; video.Source != file.Path && isGone(video.Source) {
+				if err := x.store.PlaceFile(file, []string{video.Source}); err != nil {
+					return nil, err
+				}
+			}
 			x.tell(Outcome{file.Path, Known, video.Tracks, ""})
 		case !found.Named && !isFootage(ctx, file.Path):
 			x.tell(Outcome{Source: file.Path, Result: Skipped})
@@ -154,16 +160,22 @@ func (x *indexing) take(ctx context.Context, file store.File, progress func(floa
 	}
 	outcome = Outcome{Source: file.Path, Result: Known}
 	tracks, err, _ := x.copies.Do(file.Video, func() (any, error) {
-		if v, err := x.store.Video(file.Video); v.Pack == x.library.Pack.Name() || err != nil && !errors.Is(err, store.ErrNotFound) {
+		v, err := x.store.Video(file.Video)
+		if v.Pack == x.library.Pack.Name() || err != nil && !errors.Is(err, store.ErrNotFound) {
 			return v.Tracks, err
 		}
 		r, err := x.read(ctx, file, progress)
 		if err != nil {
 			return 0, badFile{err}
 		}
-		if outcome.Result = Indexed; r.Damaged {
-			outcome.Reason = "it is damaged in places; what could be read was used"
+		var reasons []string
+		if r.Damaged {
+			reasons = append(reasons, "it is damaged in places; what could be read was used")
 		}
+		if v.Tracks > 0 {
+			reasons = append(reasons, "its tracks from the "+v.Pack+" pack are replaced, with what was set on them by hand")
+		}
+		outcome.Result, outcome.Reason = Indexed, strings.Join(reasons, "; ")
 		return len(r.Tracks), x.store.AddVideo(r.Video, file, r.Tracks)
 	})
 	if outcome.Tracks, _ = tracks.(int); err != nil {
@@ -180,9 +192,14 @@ func (x *indexing) take(ctx context.Context, file store.File, progress func(floa
 func (a *Archive) gone(video string) (paths []string, err error) {
 	files, err := a.store.Files(video)
 	for _, f := range files {
-		if _, err := os.Stat(f.Path); errors.Is(err, fs.ErrNotExist) {
+		if isGone(f.Path) {
 			paths = append(paths, f.Path)
 		}
 	}
 	return paths, err
+}
+
+func isGone(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }

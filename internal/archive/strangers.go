@@ -109,6 +109,9 @@ func (a *Archive) Name(ctx context.Context, id int64, person store.Person, force
 	if err != nil {
 		return person, err
 	}
+	if err := a.store.CheckName(faces, person.ID); err != nil {
+		return person, err
+	}
 	enroller, err := enroll.New(ctx, a.library, enroll.Options{Force: force}, a.progress)
 	if err != nil {
 		return person, err

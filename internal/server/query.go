@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"facelive/internal/calendar"
 )
 
 func flag(r *http.Request, name string) (bool, error) {
@@ -33,18 +35,19 @@ func number(r *http.Request, name string, unset, most int) (int, error) {
 // moment reads an RFC 3339 time, or a date, which is the start of that day here.
 // With end, a date is the end of that day.
 func moment(r *http.Request, name string, end bool) (time.Time, error) {
-	text := strings.ReplaceAll(r.URL.Query().Get(name), " ", "+") // a plus sign that nobody escaped
-	if t, err := time.Parse(time.RFC3339, text); err == nil || text == "" {
+	text := r.URL.Query().Get(name)
+	if t, err := time.Parse(time.RFC3339, strings.ReplaceAll(text, " ", "+")); err == nil || text == "" { // a plus sign that nobody escaped
 		return t, nil
 	}
-	t, err := time.ParseInLocation(time.DateOnly, text, time.Local)
-	if err != nil {
-		return t, refuse(http.StatusBadRequest, "%s must be a date or a time, such as 2026-03-31 or 2026-03-31T08:00:00Z", name)
-	}
+	later, less := 0, time.Duration(0)
 	if end {
-		t = t.AddDate(0, 0, 1).Add(-time.Millisecond)
+		later, less = 1, time.Millisecond
 	}
-	return t, nil
+	t, err := calendar.StartOf(text, later, time.Local)
+	if err != nil {
+		return t, refuse(http.StatusBadRequest, "%s: %v, or give a time such as 2026-03-31T08:00:00Z", name, err)
+	}
+	return t.Add(-less), nil
 }
 
 // page returns the part of a list that limit and offset ask for.

@@ -42,7 +42,7 @@ func TestSightingsAreFiltered(t *testing.T) {
 	for query, want := range map[string][]string{
 		"": {c, b, a}, "limit=1&offset=1": {b}, "status=unknown": {b}, "camera=attic": nil,
 		"person=grace": {c, a}, "camera=door&person=" + g.ID: {a},
-		"from=2026-03-02": {c, b}, "to=2026-03-02": {b, a}, "from=" + during + "&to=" + during: {b},
+		"from=2026-03-02": {c, b}, "from=2+March+2026": {c, b}, "to=2026-03-02": {b, a}, "from=" + during + "&to=" + during: {b},
 	} {
 		assert.Equal(t, want, s.sightings(query), query)
 	}

@@ -32,12 +32,28 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	if info, err := os.Stat(path); err == nil && info.Size() > 0 && errors.Is(inspect(path, false), errNoBackup) {
 		return fmt.Errorf("%s would be overwritten, and %w", path, errNoBackup)
 	}
+	if hasBeenUsed(path) {
+		return fmt.Errorf("%s would be overwritten, and it is a data folder's own database", path)
+	}
 	return replace(path, func(file *os.File) error {
 		if _, err := s.db.ExecContext(ctx, "VACUUM INTO ?", file.Name()); err != nil {
 			return err
 		}
 		return inspect(file.Name(), true)
 	})
+}
+
+// hasBeenUsed tells a data folder's database from a backup: only it is marked for a write-ahead log.
+func hasBeenUsed(path string) bool {
+	const markAt, logged = 18, 2
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var mark [1]byte
+	_, _ = file.ReadAt(mark[:], markAt) // a shorter file has no mark
+	return mark[0] == logged
 }
 
 // replace puts a private file at a path, whole or not at all.

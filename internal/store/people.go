@@ -182,6 +182,9 @@ func (s *Store) Erase(id string) error {
 		if err := eraseFace(tx, id); err != nil {
 			return err
 		}
+		if _, err := tx.Exec("DELETE FROM pin_attempts WHERE badge_key = (SELECT badge_key FROM members WHERE person = ?)", id); err != nil {
+			return err
+		}
 		return changedOne(tx.Exec("DELETE FROM people WHERE id = ?", id))
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -52,6 +53,42 @@ func TestABusyDatabaseSaysSo(t *testing.T) {
 	assert.ErrorContains(t, Explain(err), "Another program")
 	require.NoError(t, tx.Rollback())
 	assertOnlyAda(t, s)
+}
+
+func TestErasingSaysSoIfAReaderKeepsTheOldPages(t *testing.T) {
+	s := withAda(t)
+	other, err := Open(s.dir)
+	require.NoError(t, err)
+	defer other.Close()
+	rows, err := other.db.Query("SELECT * FROM settings")
+	require.NoError(t, err)
+	defer rows.Close()
+	require.True(t, rows.Next())
+	defer func(usual time.Duration) { patience = usual }(patience)
+	patience = 50 * time.Millisecond
+	s.db.MustExec("PRAGMA busy_timeout = 1")
+	ada, _ := s.Find("Ada")
+	assert.ErrorIs(t, s.Erase(ada.ID), errNotOverwritten)
+	assert.NoError(t, rows.Err())
+}
+
+func TestErasingTakesTheTriesAtAPIN(t *testing.T) {
+	s := withAda(t)
+	ada, _ := s.Find("Ada")
+	s.db.MustExec("INSERT INTO members (person, badge_key) VALUES (?, 'a7'); INSERT INTO pin_attempts VALUES ('a7', '', 0), ('b8', '', 0)", ada.ID)
+	require.NoError(t, s.Erase(ada.ID))
+	var left []string
+	require.NoError(t, s.db.Select(&left, "SELECT badge_key FROM pin_attempts"))
+	assert.Equal(t, []string{"b8"}, left)
+}
+
+func TestABackupReplacesNoDataFolder(t *testing.T) {
+	s, other := withAda(t), withAda(t)
+	require.NoError(t, other.Close())
+	assert.ErrorContains(t, s.Backup(t.Context(), filepath.Join(other.dir, fileName)), "a data folder's own database")
+	for elsewhere, i := filepath.Join(t.TempDir(), fileName), 0; i < 2; i++ {
+		assert.NoError(t, s.Backup(t.Context(), elsewhere))
+	}
 }
 
 func TestDamagedAndNewerFilesAreRefusedAndLeftAsTheyAre(t *testing.T) {

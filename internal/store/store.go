@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 	_ "github.com/mattn/go-sqlite3" // the driver
@@ -146,9 +147,21 @@ func (s *Store) erase(do func(*sqlx.Tx) error) error {
 	if err := s.transact(do); err != nil {
 		return err
 	}
-	_, err := s.db.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
-	return err
+	// SQLite tells of a reader, or of another checkpoint, in a row and not by an error.
+	for began := time.Now(); time.Since(began) < patience; time.Sleep(20 * time.Millisecond) {
+		var busy, pages, moved int
+		if err := s.db.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved); err != nil || busy == 0 {
+			return err
+		}
+	}
+	return errNotOverwritten
 }
+
+var (
+	patience          = 30 * time.Second
+	errNotOverwritten = errors.New("the change is made, but what it deletes is not yet overwritten on the disk, " +
+		"since another program, such as a backup, is reading the database; that happens at the next erasure, or when facelive stops")
+)
 
 // changedOne turns a statement that touched no row into [ErrNotFound].
 func changedOne(result sql.Result, err error) error {

@@ -120,7 +120,11 @@ func (s *Store) MergeStrangers(from, into int64) error {
 		if err != nil {
 			return err
 		}
-		return moveByHand(tx, faces, into)
+		if err := moveByHand(tx, faces, into); err != nil {
+			return err
+		}
+		_, err = tx.Exec("UPDATE OR IGNORE partings SET stranger = ? WHERE stranger = ?", into, from)
+		return err
 	})
 }
 
@@ -141,6 +145,9 @@ func (s *Store) MoveFace(id string, into int64) (int64, error) {
 		if err != nil {
 			return err
 		}
+		if _, err := tx.Exec("INSERT OR IGNORE INTO partings SELECT id, ? FROM strangers WHERE id = ?", id, face.Stranger); err != nil {
+			return err
+		}
 		return moveByHand(tx, []Nameless{face}, into)
 	})
 	return into, err
@@ -151,11 +158,8 @@ func moveByHand(tx *sqlx.Tx, faces []Nameless, into int64) error {
 	if err != nil {
 		return err
 	}
-	all := append(there, faces...)
-	for i, j := range spans.Overlaps(all, Nameless.Span) {
-		if all[i].ID != all[j].ID && all[i].Stranger != all[j].Stranger {
-			return fmt.Errorf("tracks %d and %d of %s: %w", all[i].Track, all[j].Track, all[i].Source, ErrSeenAtOnce)
-		}
+	if err := neverMet(append(there, faces...)); err != nil {
+		return err
 	}
 	for _, face := range faces {
 		if err := setStranger(tx, face, into); err != nil {
@@ -166,9 +170,36 @@ func moveByHand(tx *sqlx.Tx, faces []Nameless, into int64) error {
 	return err
 }
 
-// NameFaces records a user's word that some nameless faces are a person. No later judgement changes that.
+func neverMet(all []Nameless) error {
+	for i, j := range spans.Overlaps(all, Nameless.Span) {
+		if all[i].ID != all[j].ID && all[i].Stranger != all[j].Stranger {
+			return fmt.Errorf("tracks %d and %d of %s: %w", all[i].Track, all[j].Track, all[i].Source, ErrSeenAtOnce)
+		}
+	}
+	return nil
+}
+
+// CheckName refuses a name that a user has given to a track in view beside one of a stranger's faces.
+func (s *Store) CheckName(faces []Nameless, person string) error {
+	var named []Nameless
+	if err := s.db.Select(&named, `SELECT tracks.id, video, source, number AS track, began AS start, ended AS "end"
+		FROM tracks JOIN videos ON videos.id = video WHERE person = ? AND pinned`, person); err != nil {
+		return err
+	}
+	return neverMet(append(named, faces...))
+}
+
+// NameFaces records a user's word that a stranger's faces are a person, and that those
+// moved out of it are not. No later judgement changes that.
 func (s *Store) NameFaces(faces []Nameless, person string) error {
 	return s.transact(func(tx *sqlx.Tx) error {
+		if _, err := tx.Exec(`INSERT INTO refusals
+			SELECT face, ?1, pack, mean FROM partings JOIN tracks ON tracks.id = face JOIN videos ON videos.id = video
+			WHERE partings.stranger = ?2 AND NOT (pinned AND opinion IS ?1)
+			UNION ALL SELECT face, ?1, pack, mean FROM partings JOIN sightings ON id = face
+			WHERE partings.stranger = ?2 AND person IS NOT ?1`, person, faces[0].Stranger); err != nil {
+			return err
+		}
 		videos := map[string]bool{}
 		for _, face := range faces {
 			statement := "UPDATE sightings SET person = ?, status = 'known', review = 'someone_else', stranger = NULL WHERE id = ?"

@@ -92,6 +92,13 @@ CREATE TABLE strangers (
   by_hand INTEGER NOT NULL -- two that a user has shaped are never joined unasked
 );
 
+-- Faces that a user has moved out of a stranger, and that must not get its name.
+CREATE TABLE partings (
+  stranger INTEGER NOT NULL REFERENCES strangers ON DELETE CASCADE,
+  face     TEXT NOT NULL, -- a track or a sighting
+  PRIMARY KEY (stranger, face)
+);
+
 CREATE TABLE sightings (
   id         TEXT PRIMARY KEY,
   visit      TEXT NOT NULL,
