@@ -25,7 +25,7 @@ type Options struct {
 	AllowTwins bool
 	// Namesake makes a new person even if somebody has that name.
 	Namesake bool
-	// Bulk means that nobody has asked each person, so a consent that was withdrawn stays so.
+	// Bulk is for many people at once. Nobody has asked each, so a consent that was withdrawn stays so.
 	Bulk bool
 }
 
@@ -182,13 +182,17 @@ func (e *Enroller) check(person store.Person, known []recognize.Photo, o *Offer)
 			twin, closest = &e.others[i], likeness
 		}
 	}
+	// A folder vouches for a photo more than a typed name does, which may be a namesake's.
+	unlike := len(known) > 0 && own < thresholds.Different
 	switch {
 	case twin != nil && !e.options.AllowTwins:
 		return Doubt(fmt.Sprintf("very like someone else: %s", twin.Name))
-	case len(known) > 0 && own < thresholds.Different:
+	case unlike && (own < thresholds.Unlike || !e.options.Bulk):
 		return Doubt(fmt.Sprintf("unlike the other photos of %s", person.Name))
 	case twin != nil:
 		o.Note = fmt.Sprintf("warning: very like someone else: %s", twin.Name)
+	case unlike:
+		o.Note = "warning: not much like the other photos of " + person.Name
 	}
 	return nil
 }
