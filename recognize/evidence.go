@@ -76,7 +76,7 @@ func (e Evidence) By(method Method) Evidence {
 	return e
 }
 
-const runnerUp, smallness, greyness = "runner_up", "smallness", "greyness"
+const runnerUp, logPeople, smallness, greyness = "runner_up", "log_people", "smallness", "greyness"
 
 // Features returns, by name, the quantities that a [Rule] weighs. There are none
 // without a best match, or if ADNT has a say and most of its votes go to others.
@@ -92,11 +92,11 @@ func (e Evidence) Features() map[string]float64 {
 		rival = e.RunnerUp.score(e.method)
 	}
 	return map[string]float64{
-		"bias":       1,
-		"score":      e.Best.score(e.method),
-		runnerUp:     rival,
-		"log_people": math.Log(float64(e.people)),
-		smallness:    24 / max(e.size, 16),
-		greyness:     e.grey,
+		"bias":    1,
+		"score":   e.Best.score(e.method),
+		runnerUp:  rival,
+		logPeople: math.Log(float64(e.people)),
+		smallness: 24 / max(e.size, 16),
+		greyness:  e.grey,
 	}
 }

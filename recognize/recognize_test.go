@@ -128,8 +128,9 @@ func TestEvidenceLevelsOff(t *testing.T) {
 
 func TestANameIsKeptNearTheBar(t *testing.T) {
 	rule := Rule{Weights: map[string]float64{"odds": 1}, Bar: 2}
+	people := 100.0
 	names := func(odds, width float64, samples int, held bool) bool {
-		return rule.Names(map[string]float64{"odds": odds, smallness: 24 / width}, samples, held)
+		return rule.Names(map[string]float64{"odds": odds, smallness: 24 / width, logPeople: math.Log(people)}, samples, held)
 	}
 	assert.True(t, names(2.5, 60, 10, false))
 	assert.False(t, names(2.5, 60, 1, false), "one sample must be surer")
@@ -138,6 +139,9 @@ func TestANameIsKeptNearTheBar(t *testing.T) {
 	assert.False(t, names(1.5, 60, 10, false))
 	assert.True(t, names(1.5, 60, 10, true))
 	assert.False(t, names(0.5, 60, 10, true))
+	people = 5
+	assert.False(t, names(3.5, 20, 10, false), "a small face must be surer still in a household")
+	assert.True(t, names(2.5, 60, 10, false))
 }
 
 func TestRunnerUpIsNeverBelowChance(t *testing.T) {

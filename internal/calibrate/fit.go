@@ -68,6 +68,9 @@ func Fit(all []Trial, method recognize.Method) (recognize.Calibration, []Rates, 
 		// Only the lowest level gives a name on less than even odds.
 		bar := func(step int) float64 { return float64(step-20*int(one(level == recognize.Low))) / 20 }
 		c.Bars[level] = bar(sort.Search(400, func(i int) bool { return measure(large, heldOut, bar(i)).Wrong <= 100*allowed[level] }))
+		if level == recognize.High { // so low a rate rests on two or three visits, and would move with each
+			c.Bars[level] = max(c.Bars[level], c.Bars[recognize.Normal]+2)
+		}
 		for size, label := range sizes {
 			r := measure(where(trials, func(t Trial) bool { return sizeOf(t) == size }), heldOut, c.Bars[level])
 			if r.Method, r.Strictness, r.Gallery = method, level, label; r.Visits > 0 {

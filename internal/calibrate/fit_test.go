@@ -30,10 +30,11 @@ func TestFitFindsThePlantedRule(t *testing.T) {
 	assert.InDelta(t, 0.5, -(c.Weights["bias"]+c.Weights["runner_up"]*0.19)/c.Weights["score"], 0.01)
 	assert.InDelta(t, 0.15, c.Chance, 0.01)
 	assert.IsIncreasing(t, []float64{c.Bars[recognize.Low], c.Bars[recognize.Normal], c.Bars[recognize.High]})
+	assert.GreaterOrEqual(t, c.Bars[recognize.High], c.Bars[recognize.Normal]+2)
 	require.Len(t, rates, len(Levels))
 	for _, r := range rates {
 		assert.LessOrEqual(t, r.Wrong, 100*allowed[r.Strictness])
-		assert.Greater(t, r.Named, 60.0)
+		assert.Greater(t, r.Named, 50.0)
 	}
 }
 
