@@ -139,9 +139,11 @@ func TestANameIsKeptNearTheBar(t *testing.T) {
 	assert.False(t, names(1.5, 60, 10, false))
 	assert.True(t, names(1.5, 60, 10, true))
 	assert.False(t, names(0.5, 60, 10, true))
-	people = 5
-	assert.False(t, names(3.5, 20, 10, false), "a small face must be surer still in a household")
-	assert.True(t, names(2.5, 60, 10, false))
+	rule.Weights[logPeople] = -0.3
+	for _, people = range []float64{5, 50} {
+		assert.Equal(t, people == 5, names(3, 60, 10, false))
+		assert.False(t, names(4, 20, 10, false), "a small face gains nothing in a household")
+	}
 }
 
 func TestRunnerUpIsNeverBelowChance(t *testing.T) {

@@ -37,12 +37,12 @@ type Rule struct {
 }
 
 // margin returns how far the log-odds lie above the bar. That is higher for small
-// faces, since more strangers come near a given confidence among them, and more so in a
-// household, where nearly every visitor is one. So it is for a night camera, whose
-// noise makes faces alike, and on which nothing was calibrated.
+// faces, since more strangers come near a given confidence among them. So it is
+// for a night camera, whose noise makes faces alike, and on which nothing was calibrated.
 func (r Rule) margin(features map[string]float64) float64 {
 	small := min(max(2*features[smallness]-1, 0), 1)  // from 0 at 48 pixels to 1 at 24
-	few := max(1-features[logPeople]/math.Log(50), 0) // from 0 at 50 people to 1 at one
+	// They also lose the credit for a gallery of under 50, where nearly every visitor is a stranger.
+	few := r.Weights[logPeople] * min(features[logPeople]-math.Log(50), 0)
 	return r.LogOdds(features) - r.Bar - small*(1+few) - 1.5*features[greyness]
 }
 
