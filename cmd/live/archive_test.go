@@ -35,6 +35,7 @@ func (u user) strangers() []archive.Stranger {
 }
 
 func TestFromIndexToReel(t *testing.T) {
+	testkit.NeedNeural(t)
 	t.Parallel()
 	u, dir := newUser(t), footage(t, 2)
 	broken := testkit.File(t, dir, "sub/broken.mov", []byte("no video"))
@@ -123,6 +124,7 @@ func TestSharedStrangers(t *testing.T) {
 }
 
 func TestTheArchiveInABrowser(t *testing.T) {
+	testkit.NeedNeural(t)
 	u, dir := newUser(t), footage(t, 2)
 	old := filepath.Join(dir, "old.avi") // which no browser plays
 	require.NoError(t, exec.Command("ffmpeg", "-v", "error", "-i", filepath.Join(dir, "1.mp4"), "-c:v", "mpeg4", "-q:v", "3", old).Run())

@@ -64,6 +64,7 @@ func (s *shelf) filesOf(who string, f Filter) (names []string) {
 }
 
 func TestFilesAreKnownByTheirContent(t *testing.T) {
+	testkit.NeedNeural(t)
 	s := newShelf(t)
 	testkit.Enrol(t, s.library, "Grace", assets.GraceHopper)
 	data, err := os.ReadFile(s.path("both.mp4"))
@@ -110,6 +111,7 @@ func TestAChangedFileIsNotServedAndIsReadAgain(t *testing.T) {
 }
 
 func TestNamesFollowTheGalleryWithNoVideoAtHand(t *testing.T) {
+	testkit.NeedNeural(t)
 	s := newShelf(t)
 	require.NoError(t, os.RemoveAll(s.dir))
 	grace := testkit.Enrol(t, s.library, "Grace", assets.GraceHopper)
@@ -128,6 +130,7 @@ func TestNamesFollowTheGalleryWithNoVideoAtHand(t *testing.T) {
 }
 
 func TestErasingAPersonErasesTheirTracks(t *testing.T) {
+	testkit.NeedNeural(t)
 	s := newShelf(t)
 	grace := testkit.Enrol(t, s.library, "Grace", assets.GraceHopper)
 	require.NoError(t, s.Relabel(t.Context()))
@@ -212,6 +215,7 @@ func TestSightingsAreClusteredWithTracks(t *testing.T) {
 }
 
 func TestSearching(t *testing.T) {
+	testkit.NeedNeural(t)
 	s := newShelf(t)
 	found, err := s.SearchPhoto(t.Context(), testkit.File(t, t.TempDir(), "who.jpg", assets.EileenCollins), 0, Filter{})
 	require.NoError(t, err)

@@ -86,6 +86,7 @@ func both(t *testing.T) []byte {
 }
 
 func TestTheJavaScriptSDK(t *testing.T) {
+	testkit.NeedNeural(t)
 	script, err := filepath.Abs("testdata/sdk/client.js")
 	require.NoError(t, err)
 	if _, err := os.Stat("testdata/sdk/node_modules"); err != nil {
