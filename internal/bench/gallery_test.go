@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"testing"
 	"time"
 
@@ -97,8 +98,10 @@ func BenchmarkGallery(b *testing.B) {
 			testkit.Enrol(b, library, fmt.Sprint("Eileen ", size), assets.EileenCollins)
 			b.ReportMetric(time.Since(began).Seconds()*1000, "add-one-ms")
 			var memory runtime.MemStats
+			debug.FreeOSMemory() // or an earlier benchmark's peak would count
 			runtime.ReadMemStats(&memory)
-			b.ReportMetric(float64(memory.Sys>>20), "go-MB")
+			runtime.KeepAlive(library)
+			b.ReportMetric(float64((memory.Sys-memory.HeapReleased)>>20), "go-MB")
 			b.ReportMetric(0, "ns/op")
 		})
 	}
