@@ -40,7 +40,7 @@ type Rule struct {
 // faces, since more strangers come near a given confidence among them. So it is
 // for a night camera, whose noise makes faces alike, and on which nothing was calibrated.
 func (r Rule) margin(features map[string]float64) float64 {
-	small := min(max(2*features[smallness]-1, 0), 1)  // from 0 at 48 pixels to 1 at 24
+	small := min(max(2*features[smallness]-1, 0), 1) // from 0 at 48 pixels to 1 at 24
 	// They also lose the credit for a gallery of under 50, where nearly every visitor is a stranger.
 	few := r.Weights[logPeople] * min(features[logPeople]-math.Log(50), 0)
 	return r.LogOdds(features) - r.Bar - small*(1+few) - 1.5*features[greyness]
