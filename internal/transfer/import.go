@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -91,7 +92,10 @@ func (im *Import) Run(ctx context.Context, library *gallery.Library, jobs []enro
 
 func adopt(library *gallery.Library, p exportedPerson, files []string) (outcome enroll.Outcome, others []string, err error) {
 	outcome.Person = store.Person{ID: p.ID, Name: p.Name}
-	member, _ := library.Store.Member(p.ID) // they may be new here
+	member, err := library.Store.Member(p.ID)
+	if err != nil && !errors.Is(err, store.ErrNotFound) { // they may be new here
+		return outcome, nil, err
+	}
 	if outcome.Err = (enroll.Options{Bulk: true}).Barred(member); outcome.Err != nil {
 		return outcome, nil, nil
 	}
