@@ -34,7 +34,11 @@ func TestFitFindsThePlantedRule(t *testing.T) {
 	require.Len(t, rates, len(Levels))
 	for _, r := range rates {
 		assert.LessOrEqual(t, r.Wrong, 100*allowed[r.Strictness])
-		assert.Greater(t, r.Named, 50.0)
+		if r.Strictness == recognize.High { // its bar is the floor here, which is 2 above the normal one
+			assert.InDelta(t, 59.3, r.Named, 1)
+		} else {
+			assert.Greater(t, r.Named, 60.0)
+		}
 	}
 }
 
