@@ -149,11 +149,19 @@ func TestTheArchiveInABrowser(t *testing.T) {
 
 	for _, name := range []string{"0.mp4", "old.avi"} {
 		v.press("nav a", "Videos")
-		v.press(".videos a", name)
-		v.MustElement(".lane .named").MustClick()
-		v.MustWait(`() => !document.querySelector("video").paused || document.querySelector("video").ended`)
+		// The click comes as the timeline appears, and so before the browser has looked at the file.
+		v.see(".videos a", name).MustEval(`() => {
+			window.left = null;
+			addEventListener("playing", ({ target }) => { window.left = target.duration - target.currentTime }, { capture: true, once: true });
+			new MutationObserver((_, watcher) => {
+				const bar = document.querySelector(".lane .named");
+				if (bar) { watcher.disconnect(); bar.click() }
+			}).observe(document.body, { childList: true, subtree: true });
+			this.click();
+		}`)
+		v.MustWait(`() => window.left !== null`)
+		assert.Less(t, v.MustEval(`() => window.left`).Num(), 1.5, "%s began to play this far from its end", name)
 		v.MustWait(`() => parseFloat(document.querySelector(".timeline").style.getPropertyValue("--now")) > 80`)
-		assert.True(t, v.MustEval(`() => { const { played } = document.querySelector("video"); return played.end(0) - played.start(0) < 1.5 }`).Bool(), "it sought")
 		v.shoot("timeline")
 	}
 	v.see(".recording p", "converted")

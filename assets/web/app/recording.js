@@ -12,7 +12,7 @@ const clipSeconds = 20;
 export function recording(v, moved, signal) {
   const video = el("video", { controls: true, playsInline: true, preload: "metadata", src: `api/videos/${v.id}/file` });
   const note = el("p", "quiet");
-  let [inClips, offset, wanted] = [false, 0, 0];
+  let [inClips, asked, offset, wanted] = [false, false, 0, 0];
   let loading = new AbortController();
 
   /** @param {number} time */
@@ -37,11 +37,14 @@ export function recording(v, moved, signal) {
     video.currentTime = time - offset;
   }
   /** @param {number} time */
-  const play = (time) => cue(time).then(() => video.play().catch(() => {})); // the controls still start it
+  const play = (time) => {
+    asked = true;
+    return cue(time).then(() => video.play().catch(() => {})); // the controls still start it
+  };
   const fallBack = () => {
     if (inClips || signal.aborted) return;
     inClips = true;
-    cue(wanted);
+    (asked ? play : cue)(wanted); // a click may come before the browser has refused the file
   };
 
   video.onerror = fallBack;
