@@ -248,3 +248,23 @@ func TestSearching(t *testing.T) {
 		assert.ErrorContains(t, err, reason)
 	}
 }
+
+func TestAReelThatIsCutOffLeavesTheEarlierOne(t *testing.T) {
+	s, dir := newShelf(t), t.TempDir()
+	id, err := Digest(t.Context(), s.path("both.mp4"))
+	require.NoError(t, err)
+	reel := testkit.File(t, dir, "reel.mp4", []byte("earlier"))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s.progress = func(_ string, done, _ int) {
+		if done == 1 {
+			cancel()
+		}
+	}
+	_, err = s.WriteReel(ctx, []Clip{{id, 0, time.Second}, {id, 2 * time.Second, 3 * time.Second}}, reel)
+	require.ErrorIs(t, err, context.Canceled)
+	kept, _ := os.ReadFile(reel)
+	assert.Equal(t, "earlier", string(kept))
+	files, _ := os.ReadDir(dir)
+	assert.Len(t, files, 1)
+}

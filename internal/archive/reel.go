@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"time"
+
+	"github.com/google/renameio/v2"
 
 	"facelive/capture"
 	"facelive/internal/store"
@@ -35,7 +38,7 @@ func Clips(appearances []store.Appearance) (clips []Clip) {
 }
 
 // WriteReel joins clips, with their sound, in an MP4 file of the first one's size. It
-// leaves out photos, and returns the reel's length.
+// leaves out photos, and returns the reel's length. An earlier file stays until the new one is whole.
 func (a *Archive) WriteReel(ctx context.Context, clips []Clip, output string) (length time.Duration, err error) {
 	paths := map[string]string{}
 	var moving []Clip
@@ -49,10 +52,23 @@ func (a *Archive) WriteReel(ctx context.Context, clips []Clip, output string) (l
 			return 0, err
 		}
 	}
+	file, err := renameio.NewPendingFile(output, renameio.WithTempDir(filepath.Dir(output)), renameio.WithPermissions(0o644), renameio.WithExistingPermissions())
+	if err != nil {
+		return 0, fmt.Errorf("%s cannot be written: %w", output, cmp.Or(errors.Unwrap(err), err))
+	}
+	defer file.Cleanup() //nolint:errcheck // only after a failure is there anything to remove
+	if length, err = a.cut(ctx, moving, paths, file.Name()); err != nil {
+		return 0, err
+	}
+	return length, file.CloseAtomicallyReplace()
+}
+
+// cut takes the videos' paths by id.
+func (a *Archive) cut(ctx context.Context, clips []Clip, paths map[string]string, output string) (length time.Duration, err error) {
 	r := reel{output: output}
 	defer func() { err = errors.Join(err, r.close()) }()
-	for i, c := range moving {
-		a.progress("Cutting the reel", i, len(moving))
+	for i, c := range clips {
+		a.progress("Cutting the reel", i, len(clips))
 		if err := r.add(ctx, paths[c.Video], c); err != nil {
 			return 0, fmt.Errorf("%s: %w", paths[c.Video], err)
 		}
