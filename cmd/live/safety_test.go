@@ -139,6 +139,18 @@ func TestAnExportIsEnrolledWithItsIDs(t *testing.T) {
 	assert.Len(t, other.people(), 4)
 }
 
+func TestAnOlderExportDoesNotUndoAMerge(t *testing.T) {
+	t.Parallel()
+	u, dir := newUser(t), t.TempDir()
+	u.run(0, "enroll", "Grace", u.grace)
+	u.run(0, "enroll", "Eileen", u.eileen)
+	u.run(0, "people", "export", dir)
+	u.run(0, "people", "merge", "Eileen", "Grace")
+	merged := u.people()
+	assert.Equal(t, 2, strings.Count(u.run(0, "enroll", "--dir", dir, "--json").out, `"repeat"`))
+	assert.Equal(t, merged, u.people())
+}
+
 func TestBackupWhileRunningAndRestore(t *testing.T) {
 	t.Parallel()
 	u, other, backup := newUser(t), newUser(t), filepath.Join(t.TempDir(), "facelive.backup")

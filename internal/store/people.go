@@ -33,6 +33,13 @@ func (s *Store) Person(id string) (Person, error) {
 	return p, found(err)
 }
 
+// Owner returns the person who has a photo.
+func (s *Store) Owner(photo string) (Person, error) {
+	var p Person
+	err := s.db.Get(&p, selectPeople+"WHERE id = (SELECT person FROM photos WHERE photos.id = ?)", photo)
+	return p, found(err)
+}
+
 // Find returns the person with an id or a name. Letter case counts only between
 // names that differ in nothing else.
 func (s *Store) Find(nameOrID string) (Person, error) { return find(s.db, nameOrID) }

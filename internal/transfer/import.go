@@ -99,24 +99,30 @@ func adopt(library *gallery.Library, p exportedPerson, files []string) (outcome 
 	if outcome.Err = (enroll.Options{Bulk: true}).Barred(member); outcome.Err != nil {
 		return outcome, nil, nil
 	}
-	known, err := library.Store.PhotoIDs(p.ID)
-	if err != nil {
-		return outcome, nil, err
-	}
 	var photos []store.Photo
+	var heir store.Person // who has their photos now, as after a merge
 	for _, path := range files {
 		photo, unchanged := p.read(path)
-		offer := &enroll.Offer{Source: path, Repeat: slices.Contains(known, photo.ID)}
-		if unchanged && !offer.Repeat {
+		if !unchanged {
+			others = append(others, path)
+			continue
+		}
+		offer := &enroll.Offer{Source: path}
+		outcome.Offers = append(outcome.Offers, offer)
+		switch owner, err := library.Store.Owner(photo.ID); {
+		case err == nil:
+			offer.Repeat, heir = true, owner
+		case !errors.Is(err, store.ErrNotFound):
+			return outcome, nil, err
+		default:
 			if photo.Vectors, offer.Err = gallery.Describe(library.Pack, photo); offer.Err == nil {
 				offer.Photos, photos = []store.Photo{photo}, append(photos, photo)
 			}
 		}
-		if unchanged {
-			outcome.Offers = append(outcome.Offers, offer)
-		} else {
-			others = append(others, path)
-		}
+	}
+	if member.Person == "" && heir.ID != "" && len(photos)+len(others) == 0 {
+		outcome.Person = heir
+		return outcome, nil, nil
 	}
 	if other, err := library.Store.Find(p.Name); err == nil && other.ID != p.ID && len(photos) > 0 {
 		outcome.Offers[0].Note = fmt.Sprintf("somebody else has that name too; if they are one person, run `facelive people merge %s %s`", p.ID, other.ID)
