@@ -40,7 +40,7 @@ const (
 
 // NewGallery returns a snapshot of people. It calls load, from any goroutine, for
 // a profile that shared made. A nil profile means that the person has gone since.
-// With no people, shared and load may be nil.
+// With no people, or for the method [Mean], shared and load may be nil.
 func NewGallery(people []Person, shared *Shared, load func(id string) (*Profile, error)) *Gallery {
 	profiles, _ := lru.New[string, *Profile](keptProfiles) // fails only for a size below 1
 	return &Gallery{people: people, shared: shared, load: load, profiles: profiles}
@@ -70,7 +70,7 @@ type candidate struct {
 }
 
 // shortlist returns the few people whose mean is nearest, nearest first.
-func (g *Gallery) shortlist(mean face.Vector) ([]candidate, error) {
+func (g *Gallery) shortlist(mean face.Vector) []candidate {
 	var nearest []candidate
 	for i := range g.people {
 		c := candidate{Person: &g.people[i], cosine: mean.Dot(g.people[i].Mean)}
@@ -84,6 +84,11 @@ func (g *Gallery) shortlist(mean face.Vector) ([]candidate, error) {
 			nearest = nearest[:min(len(nearest), shortlisted)]
 		}
 	}
+	return nearest
+}
+
+// withProfiles gives each candidate their profile, and drops those who have gone.
+func (g *Gallery) withProfiles(nearest []candidate) ([]candidate, error) {
 	for i, c := range nearest {
 		profile, kept := g.profiles.Get(c.ID)
 		if !kept {

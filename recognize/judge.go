@@ -51,7 +51,6 @@ func NewJudge(rule Rule) *Judge { return &Judge{rule: rule} }
 // samples that have entered, which it tells by their IDs. The gallery may differ
 // from call to call.
 func (j *Judge) Update(gallery *Gallery, samples []face.Sample) (Verdict, error) {
-	j.follow(samples)
 	evidence, err := j.weigh(gallery, samples)
 	if err != nil {
 		return Verdict{}, err
@@ -107,7 +106,15 @@ func (j *Judge) weigh(gallery *Gallery, samples []face.Sample) (Evidence, error)
 	if e.dismissed = gallery.refuses("", mean, sameThing); e.dismissed {
 		return e, nil
 	}
-	candidates, err := gallery.shortlist(mean)
+	candidates := gallery.shortlist(mean)
+	if gallery.shared == nil && e.method == Mean {
+		for _, c := range candidates {
+			e.matches = append(e.matches, Match{Person: c.ID, Name: c.Name, cosine: c.cosine})
+		}
+		return e.By(Mean), nil
+	}
+	j.follow(samples)
+	candidates, err := gallery.withProfiles(candidates)
 	if err != nil || len(candidates) == 0 {
 		return e, err
 	}

@@ -240,3 +240,15 @@ func FuzzStoredModels(f *testing.F) {
 		assert.NotPanics(t, func() { _, _ = NewJudge(testRule).Update(g, samples) })
 	})
 }
+
+func TestTheMeanMethodNeedsNoModels(t *testing.T) {
+	w, rule := newWorld(), Rule{Method: Mean, Weights: testRule.Weights}
+	trained, faces := w.enrol(t, 4)
+	bare := NewGallery(trained.people, nil, nil)
+	for i, person := range append(faces, w.person()) {
+		set := w.samples(person, 6)
+		want, got := judge(t, rule, trained, set), judge(t, rule, bare, set)
+		assert.Equal(t, i < len(faces), got.Status == Known)
+		assert.Equal(t, []any{want.Status, want.Person, want.Confidence}, []any{got.Status, got.Person, got.Confidence})
+	}
+}

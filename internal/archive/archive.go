@@ -32,12 +32,12 @@ type Mistake string
 
 func (m Mistake) Error() string { return string(m) }
 
-func (a *Archive) rule() (recognize.Rule, error) {
+func (a *Archive) rule(method recognize.Method) (recognize.Rule, error) {
 	strictness, err := a.store.Setting(store.Strictness)
 	if err != nil {
 		return recognize.Rule{}, err
 	}
-	return a.library.Pack.Rule(recognize.Fused, recognize.Strictness(strictness))
+	return a.library.Pack.Rule(method, recognize.Strictness(strictness))
 }
 
 // Watch keeps the names current until ctx ends, so that erasing a person finds all their tracks.

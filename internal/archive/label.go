@@ -24,7 +24,7 @@ func (a *Archive) Relabel(ctx context.Context) error {
 	if err != nil || !indexed {
 		return err
 	}
-	rule, errRule := a.rule()
+	rule, errRule := a.rule(recognize.Fused)
 	state, errState := a.store.State()
 	last, errLast := a.store.Setting(store.Labelled)
 	terms := fmt.Sprint(pack, " ", rule.Bar)
@@ -65,11 +65,10 @@ func (a *Archive) judgeAgain(ctx context.Context, rule recognize.Rule, people []
 	}
 	var opinions []store.Opinion // those that are Judged need no judge
 	err := a.store.ScanOpinions(a.library.Pack.Name(), func(o store.Opinion, mean []byte) {
-		const hopeless, beyondDoubt = 0.05, 0.999
-		switch doubtful := o.Confidence > hopeless && o.Confidence < beyondDoubt; {
+		switch {
 		case !o.Judged:
 			opinions = append(opinions, store.Opinion{Track: o.Track, Judged: !a.near(mean, everyone)})
-		case changed[o.Person] != "", newEra && doubtful, a.near(mean, news):
+		case changed[o.Person] != "", newEra && doubtful(o), a.near(mean, news):
 			opinions = append(opinions, store.Opinion{Track: o.Track})
 		}
 	})
@@ -90,6 +89,12 @@ func (a *Archive) judgeAgain(ctx context.Context, rule recognize.Rule, people []
 		a.progress("Naming the archive's tracks", done, len(opinions))
 	}
 	return nil
+}
+
+// doubtful reports whether a little more or less evidence could change an opinion.
+func doubtful(o store.Opinion) bool {
+	const hopeless, beyondDoubt = 0.05, 0.999
+	return o.Confidence > hopeless && o.Confidence < beyondDoubt
 }
 
 // near reports whether a set is enough like any of some people to be worth judging.

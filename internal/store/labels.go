@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"strings"
 
 	"github.com/jmoiron/sqlx"
 
@@ -37,34 +38,53 @@ type Opinion struct {
 	Judged            bool
 }
 
+const ofPack = " FROM tracks WHERE video NOT IN (SELECT id FROM videos WHERE pack != ?)"
+
 // ScanOpinions visits a pack's tracks. The packed mean is valid only during the visit.
 func (s *Store) ScanOpinions(pack string, visit func(o Opinion, mean []byte)) error {
-	var o Opinion
-	var mean sql.RawBytes
-	return s.scanTracks(pack, "id, mean, ifnull(opinion, ''), confidence, judged", []any{&o.Track, &mean, &o.Person, &o.Confidence, &o.Judged},
-		func() { visit(o, mean) })
-}
-
-// ScanMeans is like [Store.ScanOpinions], but gives less, and is quicker.
-func (s *Store) ScanMeans(pack string, visit func(track string, mean []byte)) error {
-	var id string
-	var mean sql.RawBytes
-	return s.scanTracks(pack, "id, mean", []any{&id, &mean}, func() { visit(id, mean) })
-}
-
-func (s *Store) scanTracks(pack, columns string, into []any, visit func()) error {
-	rows, err := s.db.Query("SELECT "+columns+" FROM tracks WHERE video NOT IN (SELECT id FROM videos WHERE pack != ?)", pack)
+	rows, err := s.db.Query("SELECT id, mean, ifnull(opinion, ''), confidence, judged"+ofPack, pack)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
+	var o Opinion
+	var mean sql.RawBytes
 	for rows.Next() {
-		if err := rows.Scan(into...); err != nil {
+		if err := rows.Scan(&o.Track, &mean, &o.Person, &o.Confidence, &o.Judged); err != nil {
 			return err
 		}
-		visit()
+		visit(o, mean)
 	}
 	return rows.Err()
+}
+
+// Block is some tracks that lie together in the file.
+type Block int64
+
+const blockSize = 1024
+
+// Blocks returns blocks that hold all the tracks between them.
+func (s *Store) Blocks() (blocks []Block, err error) {
+	var last int64
+	err = s.db.Get(&last, "SELECT ifnull(max(rowid), -1) FROM tracks")
+	for first := int64(0); first <= last; first += blockSize {
+		blocks = append(blocks, Block(first))
+	}
+	return blocks, err
+}
+
+// Means returns the ids and packed means of a pack's tracks in a block. They come
+// as one row, since crossing from C for each would cost most of a search.
+func (s *Store) Means(pack string, b Block) (ids []string, means [][]byte, err error) {
+	var list string
+	var packed []byte
+	err = s.db.QueryRow("SELECT ifnull(group_concat(id, ' '), ''), CAST(group_concat(mean, '') AS BLOB)"+ofPack+" AND rowid >= ? AND rowid < ?",
+		pack, b, b+blockSize).Scan(&list, &packed)
+	if ids = strings.Fields(list); err != nil || len(ids) == 0 {
+		return nil, nil, err
+	}
+	means, err = split(packed, len(ids))
+	return ids, means, err
 }
 
 // SetOpinions stores opinions, except over those that a user gave, and names the tracks by them.

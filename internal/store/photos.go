@@ -136,17 +136,22 @@ func packVectors(vectors []face.Vector) []byte {
 	return packed
 }
 
-func unpackVectors(packed []byte, count int) ([]face.Vector, error) {
+// split parts so many packed vectors.
+func split(packed []byte, count int) ([][]byte, error) {
 	if count < 1 || len(packed) == 0 || len(packed)%count != 0 {
 		return nil, errors.New("stored vectors are damaged")
 	}
-	var vectors []face.Vector
-	for chunk := range slices.Chunk(packed, len(packed)/count) {
-		v, err := face.Unpack(chunk)
-		if err != nil {
-			return nil, err
-		}
-		vectors = append(vectors, v)
+	return slices.Collect(slices.Chunk(packed, len(packed)/count)), nil
+}
+
+func unpackVectors(packed []byte, count int) ([]face.Vector, error) {
+	chunks, err := split(packed, count)
+	vectors := make([]face.Vector, len(chunks))
+	for i := 0; i < len(chunks) && err == nil; i++ {
+		vectors[i], err = face.Unpack(chunks[i])
+	}
+	if err != nil {
+		return nil, err
 	}
 	return vectors, nil
 }

@@ -29,7 +29,7 @@ const Format = 1
 const (
 	fileName = "facelive.db"
 	// secure_delete overwrites what is deleted, and FULL makes a commit survive a power cut.
-	settings = "_foreign_keys=on&_secure_delete=on&_synchronous=FULL&_busy_timeout=30000&_txlock=immediate"
+	settings = "_foreign_keys=on&_secure_delete=on&_synchronous=FULL&_busy_timeout=30000&_txlock=immediate&_stmt_cache_size=32"
 )
 
 // ErrNotFound means that an id or a name belongs to nothing.
