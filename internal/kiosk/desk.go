@@ -44,6 +44,9 @@ type visitor struct {
 	face  pipeline.Face
 }
 
+// isBlind reports whether the camera has stopped giving pictures.
+func (d *desk) isBlind(now time.Time) bool { return now.Sub(d.looked) > 3*time.Second }
+
 // attend follows the nearest face, and returns its person once they are due a greeting.
 func (d *desk) attend(f *capture.Frame, faces []pipeline.Face, mustTurn bool) (person string) {
 	v := &d.visitor

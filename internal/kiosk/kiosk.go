@@ -94,7 +94,7 @@ func (k *Kiosk) Screen(camera string) Screen {
 	defer k.mutex.Unlock()
 	d := k.desk(camera)
 	s := Screen{Say: d.say}
-	if k.now().Sub(d.looked) > 3*time.Second {
+	if d.isBlind(k.now()) {
 		s.Say = "no_camera"
 	}
 	if d.greeting != nil {
@@ -112,6 +112,9 @@ func (k *Kiosk) Look(camera string, f *capture.Frame, faces []pipeline.Face) {
 		if seen, is := k.lingering[f.Verdict.Person]; is && now.Sub(seen) < k.absence() {
 			k.lingering[f.Verdict.Person] = now
 		}
+	}
+	if d.isBlind(now) { // a track can outlast the gap, but nobody saw who stood there in it
+		d.visitor = visitor{}
 	}
 	d.looked = now
 	person := d.attend(f, faces, k.Turn)

@@ -80,6 +80,22 @@ func TestStandingThereMakesOneRecord(t *testing.T) {
 	assert.Equal(t, []string{"Ada in", "Ada out", "Bob in"}, h.records())
 }
 
+func TestAVisitEndsWithThePicture(t *testing.T) {
+	h := newHall(t)
+	h.show(10*time.Second, h.ada)
+	h.frame.Time += time.Second
+	assert.Nil(t, h.show(time.Second, h.ada).Greeting, "a hiccup ends nothing")
+
+	h.frame.Time += 3500 * time.Millisecond
+	require.Equal(t, "no_camera", h.Screen("door").Say)
+	assert.NotNil(t, h.show(time.Second, h.ada).Greeting, "although her track goes on")
+	assert.Equal(t, []string{"Ada in"}, h.records())
+
+	h.Turn, h.desks["door"].visitor.turn.done = true, true
+	h.frame.Time += 3500 * time.Millisecond
+	assert.Equal(t, "turn", h.show(time.Second, h.ada).Say, "an earlier turn does not count")
+}
+
 func TestTheMorningAfterAForgottenCheckOutIsAnArrival(t *testing.T) {
 	h := newHall(t)
 	h.comeBack(0)
