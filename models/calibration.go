@@ -121,6 +121,15 @@ func (p *Pack) Thresholds() Thresholds { return p.calibration.Thresholds }
 // takes out what faces of one kind share, so that two children do not pass for one.
 func (p *Pack) Metric() pml.LowRank { return p.calibration.Metric.LowRank }
 
+// ThresholdMetric returns the metric under which two faces are held against the thresholds. The classic
+// pack's follow a face better by the plain cosine, since its metric takes out most of a vector's length.
+func (p *Pack) ThresholdMetric() pml.LowRank {
+	if p.base == Classic {
+		return pml.LowRank{}
+	}
+	return p.Metric()
+}
+
 // Rule returns the pack's calibrated rule for a method and a strictness.
 func (p *Pack) Rule(method recognize.Method, strictness recognize.Strictness) (recognize.Rule, error) {
 	c := p.calibration.Rules[method]

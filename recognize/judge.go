@@ -36,11 +36,14 @@ type Verdict struct {
 // conclusive is how many clear samples can show a face to be unknown. An alarm should not rest on one frame.
 const conclusive = 2
 
+// SecondCrops is how many of a set's best crops a second network describes at most. More add next to nothing.
+const SecondCrops = 2
+
 // Judge keeps the running verdict of one sliding set. It is not safe for
 // concurrent use.
 type Judge struct {
 	rule    Rule
-	second  func() ([]face.Vector, error)
+	second  func(crops int) ([]face.Vector, error)
 	metric  *pml.LowRank  // under which the members were mapped
 	members []face.Sample // mapped
 	entered int
@@ -53,8 +56,8 @@ type Judge struct {
 func NewJudge(rule Rule) *Judge { return &Judge{rule: rule} }
 
 // Asking lets the judge ask a second network when it is in doubt, and returns it. second
-// gives that network's vectors of the set's best crops, or none if there are no crops.
-func (j *Judge) Asking(second func() ([]face.Vector, error)) *Judge {
+// gives that network's vectors of the set's best crops, the best first and at least so many if it can, or none if there are no crops.
+func (j *Judge) Asking(second func(crops int) ([]face.Vector, error)) *Judge {
 	j.second = second
 	return j
 }
@@ -104,7 +107,13 @@ func (j *Judge) askSecond(gallery *Gallery, e Evidence) (Evidence, error) {
 	if j.second == nil || !gallery.secondKnows(e) {
 		return e, nil
 	}
-	vectors, err := j.second()
+	const decisive = 3 // in log-odds from the bar. The best crop alone often is.
+	vectors, err := j.second(1)
+	byBest := gallery.Second(e, vectors[:min(len(vectors), 1)])
+	if err != nil || math.Abs(j.rule.margin(byBest.Features())) > decisive {
+		return byBest, err
+	}
+	vectors, err = j.second(SecondCrops)
 	return gallery.Second(e, vectors), err
 }
 

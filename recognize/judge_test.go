@@ -58,7 +58,7 @@ func TestASecondNetworkIsAskedOnlyInDoubt(t *testing.T) {
 	rule.Second = rule.Weights
 	var asked int
 	verdict := func(g *Gallery, set []face.Sample, second ...face.Vector) Verdict {
-		v, err := NewJudge(rule).Asking(func() ([]face.Vector, error) { asked++; return second, nil }).Update(g, set)
+		v, err := NewJudge(rule).Asking(func(int) ([]face.Vector, error) { asked++; return second, nil }).Update(g, set)
 		require.NoError(t, err)
 		return v
 	}
@@ -77,7 +77,7 @@ func TestASecondNetworkIsAskedOnlyInDoubt(t *testing.T) {
 	assert.InDelta(t, alone.Confidence, verdict(seconded, doubtful).Confidence, 1e-9, "with no crop, the first network decides")
 
 	broken := errors.New("broken")
-	_, err := NewJudge(rule).Asking(func() ([]face.Vector, error) { return nil, broken }).Update(seconded, doubtful)
+	_, err := NewJudge(rule).Asking(func(int) ([]face.Vector, error) { return nil, broken }).Update(seconded, doubtful)
 	assert.ErrorIs(t, err, broken)
 }
 

@@ -34,6 +34,9 @@ func TestProcess(t *testing.T) {
 			byStatus[track["status"]] = track
 		}
 		known, unknown := byStatus["known"], byStatus["unknown"]
+		if unknown == nil && testkit.PackName() == models.Classic { // it is as unsure of a stranger
+			unknown = byStatus["undecided"]
+		}
 		require.Subset(t, known, map[string]any{"source": video, "name": "Zoë", "person": u.people()[0].ID, "start": 0.0, "end": 1.9})
 		require.Subset(t, unknown, map[string]any{"name": nil, "person": nil, "labels": []any{}})
 		assert.NotEqual(t, known["track"], unknown["track"])

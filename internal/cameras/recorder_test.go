@@ -66,7 +66,7 @@ func (d door) see(portrait []byte) (events []Event) {
 	rule, err := d.Library.Pack.Rule(recognize.Fused, recognize.Normal)
 	require.NoError(d.t, err)
 	if d.Library.Pack.Name() == models.Classic { // its own rule seldom dares a name
-		rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"score": 100, "bias": -68}, Bar: 3}
+		rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"score": 100, "bias": -40}, Bar: 3}
 	}
 	began := time.Now().Add(-time.Minute)
 	p := pipeline.New(d.Library.Pack, d.Library.Gallery, pipeline.Options{Rule: rule, Limits: detect.Limits{MinFace: 56}, KeepCrops: true}, func(e pipeline.Event) {

@@ -108,7 +108,7 @@ func (h *History) findMore(ctx context.Context, person string, photos []recogniz
 		switch {
 		case o.Person == person && !s.Parted && cmp.Or(s.Opinion, person) == person:
 			m.Certain = append(m.Certain, s.ID)
-		case o.Confidence > hopeless, s.Opinion == person, means[s.ID] != nil && h.library.Pack.Metric().Cosine(means[s.ID], centre) > h.library.Pack.Thresholds().Same:
+		case o.Confidence > hopeless, s.Opinion == person, means[s.ID] != nil && h.library.Pack.ThresholdMetric().Cosine(means[s.ID], centre) > h.library.Pack.Thresholds().Same:
 			doubtful[s.ID] = o.Confidence
 		}
 	}

@@ -234,7 +234,8 @@ func (h *History) judge(ctx context.Context, opinions []store.Opinion, snapshot 
 		if err != nil {
 			return err
 		}
-		o.Verdict, err = verdictOn(samples, snapshot, rule(*o), sync.OnceValues(func() ([]face.Vector, error) { return h.library.SecondVectors(o.Sighting) }))
+		second := sync.OnceValues(func() ([]face.Vector, error) { return h.library.SecondVectors(o.Sighting) })
+		o.Verdict, err = verdictOn(samples, snapshot, rule(*o), func(int) ([]face.Vector, error) { return second() })
 		return err
 	})
 }
@@ -245,7 +246,7 @@ func always(rule recognize.Rule) func(store.Opinion) recognize.Rule {
 
 // verdictOn judges a whole set. A close case is played through sample by sample, as it
 // was seen, since a name that is once earned is kept on a little less.
-func verdictOn(samples []face.Sample, snapshot *recognize.Gallery, rule recognize.Rule, second func() ([]face.Vector, error)) (recognize.Verdict, error) {
+func verdictOn(samples []face.Sample, snapshot *recognize.Gallery, rule recognize.Rule, second func(int) ([]face.Vector, error)) (recognize.Verdict, error) {
 	const closeCase = 0.2
 	v, err := recognize.NewJudge(rule).Asking(second).Update(snapshot, samples)
 	if err != nil || v.Status != recognize.Undecided || v.Confidence < closeCase {

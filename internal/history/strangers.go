@@ -79,7 +79,7 @@ func (h *History) group(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		faces[i] = cluster.Face{Mean: h.library.Pack.Metric().Map(mean), Group: f.Stranger, Fixed: f.ByHand}
+		faces[i] = cluster.Face{Mean: h.library.Pack.ThresholdMetric().Map(mean), Group: f.Stranger, Fixed: f.ByHand}
 	}
 	groups, err := cluster.Assign(ctx, faces, spans.Overlaps(stored, store.Described.Span), h.library.Pack.Thresholds().Same, h.progress)
 	if err != nil {

@@ -236,7 +236,7 @@ func (r *Registry) checkHidesNobody(ctx context.Context, s store.Sighting) error
 	}
 	for _, p := range people {
 		refused := func(refusal store.Refusal) bool { return refusal.Person == p.ID && r.hides(refusal, p.Mean, means[0]) }
-		if r.library.Pack.Metric().Cosine(means[0], p.Mean) > r.library.Pack.Thresholds().Same && !slices.ContainsFunc(refusals, refused) {
+		if r.library.Pack.ThresholdMetric().Cosine(means[0], p.Mean) > r.library.Pack.Thresholds().Same && !slices.ContainsFunc(refusals, refused) {
 			return enroll.Doubt("this face is much like " + p.Name + consequence)
 		}
 	}

@@ -184,7 +184,7 @@ func (e *Enroller) check(person store.Person, known []recognize.Photo, o *Offer)
 		offered = append(offered, p.Vectors)
 	}
 	mean := recognize.Centre(offered)
-	metric := e.library.Pack.Metric() // without it, many children would pass for twins
+	metric := e.library.Pack.ThresholdMetric() // without it, many children would pass for twins
 	var twin *recognize.Person
 	closest := max(thresholds.Twin, own)
 	for i, other := range e.others {

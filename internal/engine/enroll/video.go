@@ -70,7 +70,7 @@ func (e *Enroller) gather(faces []*videoFace, t pipeline.Track) []*videoFace {
 	mean, _ := face.Mean(t.Samples)
 	i := slices.IndexFunc(faces, func(a *videoFace) bool {
 		other, _ := face.Mean(a.samples)
-		return e.library.Pack.Metric().Cosine(mean, other) > e.library.Pack.Thresholds().Same
+		return e.library.Pack.ThresholdMetric().Cosine(mean, other) > e.library.Pack.Thresholds().Same
 	})
 	if i < 0 {
 		i, faces = len(faces), append(faces, &videoFace{first: t.Start})

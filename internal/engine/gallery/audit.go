@@ -64,7 +64,7 @@ func (l *Library) Audit(ctx context.Context) (Audit, error) {
 func (l *Library) confusable(people []recognize.Person) []Finding {
 	findings, t := []Finding{}, l.Pack.Thresholds()
 	for i, p := range people {
-		people[i].Mean = l.Pack.Metric().Map(p.Mean)
+		people[i].Mean = l.Pack.ThresholdMetric().Map(p.Mean)
 	}
 	for i, p := range people {
 		var twin *recognize.Person

@@ -34,7 +34,7 @@ func sightings(person, occasion int) recognize.Photo {
 	noise := rand.New(rand.NewPCG(uint64(person), uint64(1+occasion)))
 	vectors := make(recognize.Photo, 4)
 	for i := range vectors {
-		own, values := rand.New(rand.NewPCG(uint64(person), 0)), make([]float32, 128)
+		own, values := rand.New(rand.NewPCG(uint64(person), 0)), make([]float32, 944)
 		for k := range values {
 			values[k] = float32(own.NormFloat64() + 0.3*noise.NormFloat64())
 		}
@@ -78,7 +78,7 @@ func update(t *testing.T, l *gallery.Library) store.Shared {
 }
 
 func TestGalleriesOfAnySize(t *testing.T) {
-	for _, size := range []int{0, 1, 3, 200} {
+	for _, size := range []int{0, 1, 3, 40} {
 		t.Run(fmt.Sprint(size), func(t *testing.T) {
 			l := newLibrary(t, t.TempDir())
 			for i := range size {

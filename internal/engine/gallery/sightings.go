@@ -10,7 +10,6 @@ import (
 	"facelive/detect"
 	"facelive/face"
 	"facelive/internal/base/jobs"
-	"facelive/internal/engine/pipeline"
 	"facelive/internal/store"
 	"facelive/models"
 	"facelive/recognize"
@@ -95,7 +94,7 @@ func (l *Library) describeBestCrops(sighting string, pack *models.Pack) (samples
 	if err != nil {
 		return nil, err
 	}
-	for i, stored := range crops[:min(len(crops), pipeline.SecondCrops)] {
+	for i, stored := range crops[:min(len(crops), recognize.SecondCrops)] {
 		crop, d, err := locate(pack, stored)
 		if crop == nil { // one damaged picture must not stop all naming
 			continue

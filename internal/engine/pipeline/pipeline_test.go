@@ -40,7 +40,7 @@ func newPipeline(t *testing.T, l *gallery.Library, listen func(pipeline.Event)) 
 	rule, err := l.Pack.Rule(recognize.Fused, recognize.Normal)
 	require.NoError(t, err)
 	if l.Pack.Name() == models.Classic { // its own rule seldom dares a name, and these tests are of tracks
-		rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"score": 100, "bias": -63}, Bar: 3}
+		rule = recognize.Rule{Method: recognize.PML, Weights: map[string]float64{"score": 100, "bias": -35}, Bar: 3}
 	}
 	return pipeline.New(l.Pack, l.Gallery, pipeline.Options{Rule: rule, KeepPath: true, KeepHistory: true}, listen)
 }

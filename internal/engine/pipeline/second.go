@@ -8,12 +8,9 @@ import (
 	"facelive/face"
 )
 
-// SecondCrops is how many of a set's best crops a second network describes. More add next to nothing.
-const SecondCrops = 2
-
-// secondVectors returns the second network's vectors of a track's best crops. It costs twice
+// secondVectors returns the second network's vectors of so many of a track's best crops, or more. It costs twice
 // as much as the first, so a crop that it has described gives way only to a far better one.
-func (p *Pipeline) secondVectors(s *trackState) ([]face.Vector, error) {
+func (p *Pipeline) secondVectors(s *trackState, crops int) ([]face.Vector, error) {
 	const farBetter = 1.4
 	network := p.pack.Second()
 	if network == nil {
@@ -21,12 +18,13 @@ func (p *Pipeline) secondVectors(s *trackState) ([]face.Vector, error) {
 	}
 	bestFirst := func(a, b face.Sample) int { return cmp.Compare(b.Quality, a.Quality) }
 	s.seconds = slices.DeleteFunc(s.seconds, func(known face.Sample) bool { return s.crops[known.ID].Picture == nil })
+	crops = max(crops, len(s.seconds))
 	for _, sample := range slices.SortedStableFunc(slices.Values(s.set.Samples()), bestFirst) {
 		crop := s.crops[sample.ID]
 		if crop.Picture == nil || slices.ContainsFunc(s.seconds, func(known face.Sample) bool { return known.ID == sample.ID }) {
 			continue
 		}
-		if len(s.seconds) == SecondCrops && sample.Quality < farBetter*s.seconds[SecondCrops-1].Quality {
+		if len(s.seconds) == crops && sample.Quality < farBetter*s.seconds[crops-1].Quality {
 			break
 		}
 		began := time.Now()
@@ -36,7 +34,7 @@ func (p *Pipeline) secondVectors(s *trackState) ([]face.Vector, error) {
 			return nil, err
 		}
 		sample.Vector = v
-		s.seconds = append(s.seconds[:min(len(s.seconds), SecondCrops-1)], sample)
+		s.seconds = append(s.seconds[:min(len(s.seconds), crops-1)], sample)
 		slices.SortStableFunc(s.seconds, bestFirst)
 	}
 	vectors := make([]face.Vector, len(s.seconds))

@@ -33,6 +33,7 @@ type trackState struct {
 	detectedAt time.Duration
 	detection  face.Detection
 	look       detect.Look
+	steadiness float64 // the usual correlation between one look and the next
 
 	origin origin
 
@@ -56,14 +57,14 @@ type trackState struct {
 
 func (p *Pipeline) newTrackState(motion *track.Track) *trackState {
 	// Without the metric, one child who takes another's place would pass for them.
-	cosine := p.pack.Metric().Cosine
+	cosine := p.pack.ThresholdMetric().Cosine
 	s := &trackState{
-		motion: motion, set: setbuilder.Set{Cosine: cosine}, origin: origin{cosine: cosine},
+		motion: motion, steadiness: 1, set: setbuilder.Set{Cosine: cosine}, origin: origin{cosine: cosine},
 		keepHistory: p.options.KeepHistory, keepCrops: p.options.KeepCrops,
 		verdict: recognize.Verdict{Status: recognize.Undecided},
 		crops:   map[int]Crop{}, seenWith: map[*trackState]bool{}, ruledOut: map[string]bool{},
 	}
-	s.judge = recognize.NewJudge(p.options.Rule).Asking(func() ([]face.Vector, error) { return p.secondVectors(s) })
+	s.judge = recognize.NewJudge(p.options.Rule).Asking(func(crops int) ([]face.Vector, error) { return p.secondVectors(s, crops) })
 	return s
 }
 

@@ -131,7 +131,7 @@ func stageVisit(pack *models.Pack, crop pipeline.Crop, width float64, random *ra
 		sample := look.Sample(d)
 		sample.Time = time.Duration(i) * time.Second / 3
 		sample.Vector, err = pack.Describe(frame, d.Landmarks, i%2 == 1)
-		if err == nil && len(v.Second) < pipeline.SecondCrops {
+		if err == nil && len(v.Second) < recognize.SecondCrops {
 			err = v.addSecond(pack, sample, pipeline.Crop{Picture: frame, Detection: d})
 		}
 		if err != nil {

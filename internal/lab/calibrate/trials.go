@@ -11,7 +11,6 @@ import (
 
 	"facelive/face"
 	"facelive/internal/base/jobs"
-	"facelive/internal/engine/pipeline"
 	"facelive/recognize"
 	"facelive/recognize/pml"
 	"facelive/setbuilder"
@@ -241,7 +240,7 @@ func replay(v Visit, gallery *recognize.Gallery) (history []moment, err error) {
 func (v Visit) secondVectors(latest face.Sample) (vectors []face.Vector) {
 	taken := slices.DeleteFunc(slices.Clone(v.Second), func(s face.Sample) bool { return s.Time > latest.Time })
 	slices.SortStableFunc(taken, func(a, b face.Sample) int { return cmp.Compare(b.Quality, a.Quality) })
-	for _, s := range taken[:min(len(taken), pipeline.SecondCrops)] {
+	for _, s := range taken[:min(len(taken), recognize.SecondCrops)] {
 		vectors = append(vectors, s.Vector)
 	}
 	return vectors
