@@ -19,7 +19,7 @@ func (a *program) backupCommand() *cobra.Command {
 			if err := s.Backup(command.Context(), args[0]); err != nil {
 				return err
 			}
-			fmt.Fprintf(a.out, "Wrote %s. It holds faces, so keep it private.\n", args[0])
+			fmt.Fprintf(a.out, "Wrote %s. It holds faces, and the passwords of cameras and services that were set up in the app, so keep it private.\n", args[0])
 			return nil
 		}),
 	}

@@ -16,6 +16,7 @@ import (
 	"facelive/detect"
 	"facelive/internal/app/home"
 	"facelive/internal/store"
+	"facelive/internal/web"
 	"facelive/models"
 )
 
@@ -28,30 +29,37 @@ func (a *program) doctorCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			var failed error
-			for _, c := range []struct {
-				name     string
-				check    func() (string, error)
-				optional bool
-			}{
-				{"OpenCV", checkOpenCV, false},
-				{"Models", a.checkModels, false},
-				{"Backend", a.checkBackend, false},
-				{"Cameras", a.checkCameras, true},
-				{"Data folder", a.checkDataFolder, false},
-			} {
-				mark := "ok"
-				finding, err := c.check()
-				if err != nil {
-					mark, finding = "note", err.Error()
+			for _, f := range a.findings(nil) {
+				if f.Mark == "FAIL" {
+					failed = errReported
 				}
-				if err != nil && !c.optional {
-					mark, failed = "FAIL", errReported
-				}
-				fmt.Fprintf(a.out, "%-5s %-12s %s\n", mark, c.name, strings.ReplaceAll(finding, "\n", "\n"+strings.Repeat(" ", 19)))
+				fmt.Fprintf(a.out, "%-5s %-12s %s\n", f.Mark, f.Name, strings.ReplaceAll(f.Text, "\n", "\n"+strings.Repeat(" ", 19)))
 			}
 			return failed
 		},
 	}
+}
+
+// findings checks the installation. A server gives the pack that it runs, and its webcams are left alone.
+func (a *program) findings(running *models.Pack) (all []web.Finding) {
+	check := func(name, failure string, do func() (string, error)) {
+		text, err := do()
+		if err != nil {
+			all = append(all, web.Finding{Name: name, Mark: failure, Text: err.Error()})
+		} else {
+			all = append(all, web.Finding{Name: name, Mark: "ok", Text: text})
+		}
+	}
+	check("OpenCV", "FAIL", checkOpenCV)
+	check("Models", "FAIL", a.checkModels)
+	if running != nil {
+		check("Backend", "FAIL", func() (string, error) { return checkNetworks(running) })
+	} else {
+		check("Backend", "FAIL", a.checkBackend)
+		check("Cameras", "note", a.checkCameras)
+	}
+	check("Data folder", "FAIL", a.checkDataFolder)
+	return all
 }
 
 func checkOpenCV() (string, error) {
@@ -67,10 +75,9 @@ func (a *program) checkModels() (string, error) {
 	return "the " + strings.TrimSuffix(state, "."), err
 }
 
-// checkBackend finds and describes the face in a built-in portrait, with each of the pack's networks.
 func (a *program) checkBackend() (string, error) {
 	// Naming the folder keeps it from fetching anything.
-	atHand, backend := home.Models{Named: a.models().Dir(), Lacking: func(error) {}}, "OpenVINO"
+	atHand := home.Models{Named: a.models().Dir(), Lacking: func(error) {}}
 	pack, err := atHand.Open(context.Background(), a.pack)
 	if err != nil {
 		pack, err = models.Open(models.Classic, "")
@@ -78,10 +85,16 @@ func (a *program) checkBackend() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	defer pack.Close()
+	return checkNetworks(pack)
+}
+
+// checkNetworks finds and describes the face in a built-in portrait, with each of a pack's networks.
+func checkNetworks(pack *models.Pack) (string, error) {
+	backend := "OpenVINO"
 	if pack.Base() == models.Classic {
 		backend = "OpenCV (OpenVINO can be tried only with the neural pack)"
 	}
-	defer pack.Close()
 	portrait, err := capture.DecodePhoto(assets.GraceHopper)
 	if err != nil {
 		return "", err
@@ -100,33 +113,6 @@ func (a *program) checkBackend() (string, error) {
 		return "", fmt.Errorf("%w\nTo fix it, %s", err, rebuildAdvice)
 	}
 	return "a face is found and described on " + backend, nil
-}
-
-func (a *program) checkCameras() (string, error) {
-	var found []string
-	var first error
-	for index := range 6 {
-		webcam, err := a.openWebcam(index)
-		if err == nil {
-			_, err = webcam.Next()
-			if err == nil {
-				found = append(found, fmt.Sprint(index))
-			}
-			webcam.Close()
-		}
-		if index == 0 {
-			first = err
-		}
-	}
-	if len(found) == 0 {
-		return "", fmt.Errorf("%w\nFiles need no webcam. WSL2 passes none through unless it is attached with usbipd", first)
-	}
-	return "webcam " + strings.Join(found, ", "), nil
-}
-
-func (a *program) openWebcam(index int) (webcam *capture.Webcam, err error) {
-	a.onMainThread(func() { webcam, err = capture.OpenWebcam(index) })
-	return webcam, err
 }
 
 func (a *program) checkDataFolder() (string, error) {

@@ -46,34 +46,48 @@ func (a *program) kioskCommand() *cobra.Command {
 		if source != "" {
 			sources = []string{source}
 		}
-		settings, err := f.settings(flags, given, sources)
+		read := func() (config.Config, error) {
+			settings, err := f.settings(flags, given, sources)
+			if err == nil {
+				err = asKiosk(&settings)
+			}
+			return settings, err
+		}
+		settings, err := read()
 		if err != nil {
 			return wrongCall{err}
 		}
 		if !flags.Changed("cooldown") {
 			cooldown = time.Duration(settings.Kiosk.CooldownSeconds) * time.Second
 		}
-		asKiosk(&settings, flags.Changed("strictness"))
-		if len(settings.WithRole(config.KioskRole)) > 1 || cooldown < 0 {
-			return wrongCall{errors.New("a kiosk takes one camera at most, unless the others have the role watch, and --cooldown cannot be negative")}
+		if cooldown < 0 {
+			return wrongCall{errors.New("--cooldown cannot be negative")}
 		}
-		o := app.Options{Settings: settings, Watch: len(settings.WithRole(config.WatchRole)) > 0, Kiosk: kiosk.Options{Cooldown: cooldown}}
-		if !o.Watch { // it then keeps no sightings, and can run beside `run`
-			o.Settings.Blur, o.Settings.Keep = overlay.BlurNone, config.Keep{}
-		}
+		o := app.Options{Command: "kiosk", Settings: settings, Watch: len(settings.WithRole(config.WatchRole)) > 0, Kiosk: kiosk.Options{Cooldown: cooldown}}
+		o.Reloads = a.reloads(command.Context(), f, read)
 		return a.serve(command.Context(), o)
 	}
 	return command
 }
 
 // asKiosk makes the kiosk what the server is for: a camera with no role is its, and so is the strictness.
-func asKiosk(settings *config.Config, strictnessInFlag bool) {
+func asKiosk(settings *config.Config) error {
 	settings.Kiosk.Enabled = true
 	for i, c := range settings.Cameras {
 		settings.Cameras[i].Role = cmp.Or(c.Role, config.KioskRole)
 	}
-	if strictnessInFlag || settings.StrictnessInFile {
+	if settings.IsFixed("strictness") {
 		settings.Kiosk.Strictness = settings.Strictness
 	}
 	settings.Strictness = settings.Kiosk.Strictness
+	settings.Fix("strictness")
+	if len(settings.WithRole(config.WatchRole)) == 0 { // it then keeps no sightings, and can run beside `run`
+		settings.Blur, settings.Keep = overlay.BlurNone, config.Keep{}
+		settings.Fix("keep.days")
+		settings.Fix("keep.stranger_days")
+	}
+	if len(settings.WithRole(config.KioskRole)) > 1 {
+		return errors.New("a kiosk takes one camera at most, unless the others have the role watch")
+	}
+	return nil
 }

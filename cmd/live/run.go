@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,10 +16,13 @@ import (
 
 	"facelive/internal/app"
 	"facelive/internal/cameras"
+	"facelive/internal/cameras/stream"
 	"facelive/internal/config"
 	"facelive/internal/engine/pipeline"
 	"facelive/internal/kiosk"
 	"facelive/internal/store"
+	"facelive/internal/web"
+	"facelive/models"
 	"facelive/recognize"
 )
 
@@ -36,20 +42,22 @@ func (a *program) runCommand() *cobra.Command {
 		Short: "Watch cameras, and serve the web app",
 		Long: `Watch cameras, print who arrives and leaves, and serve the web app.
 
-A SOURCE is a webcam's number, an rtsp, rtsps, http or https address, a video
-file, or whip for a camera that a sender feeds. With none, webcam 0 is used if
-there is one. When all sources are files, it ends when they do.`,
+A SOURCE is a webcam's number, an rtsp, rtmp or http address, a video file, or
+whip for a camera that a sender feeds. With none, webcam 0 is used if there is
+one. More can be added in the web app. When all sources are files, it ends when
+they do.`,
 		Example: "  facelive run\n  facelive run door=rtsp://user:password@192.0.2.10/stream desk=0 --listen :8420 --tls\n  facelive run --config facelive.yml",
 		RunE: func(command *cobra.Command, sources []string) error {
 			if f.sample {
 				_, err := a.out.Write(config.Sample)
 				return err
 			}
-			settings, err := f.settings(command.Flags(), given, sources)
+			read := func() (config.Config, error) { return f.settings(command.Flags(), given, sources) }
+			settings, err := read()
 			if err != nil {
 				return wrongCall{err}
 			}
-			o := app.Options{Settings: settings, Watch: true, KeepPath: f.boxes, Listen: func(events <-chan cameras.Event) { a.printEvents(events, f.json) }}
+			o := app.Options{Command: "run", Settings: settings, Reloads: a.reloads(command.Context(), f, read), Watch: true, KeepPath: f.boxes, Listen: func(events <-chan cameras.Event) { a.printEvents(events, f.json) }}
 			o.Kiosk.Cooldown = time.Duration(settings.Kiosk.CooldownSeconds) * time.Second
 			if !f.noWebcam && !settings.HasKiosk() {
 				o.DefaultCameras = func() []config.Camera { return a.defaultWebcam(f) }
@@ -114,6 +122,7 @@ func (f runFlags) settings(flags *pflag.FlagSet, given config.Config, sources []
 	} {
 		if flags.Changed(name) {
 			apply()
+			c.Fix(name)
 		}
 	}
 	for _, source := range sources {
@@ -140,23 +149,49 @@ func (f runFlags) settings(flags *pflag.FlagSet, given config.Config, sources []
 	return c, err
 }
 
+// reloads reads the settings again at each SIGHUP, if they have a file. Without one, the signal ends the program as usual.
+func (a *program) reloads(ctx context.Context, f runFlags, read func() (config.Config, error)) <-chan config.Config {
+	if f.file == "" {
+		return nil
+	}
+	hangUps, reloads := make(chan os.Signal, 1), make(chan config.Config, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	context.AfterFunc(ctx, func() {
+		signal.Stop(hangUps)
+		close(hangUps)
+	})
+	go func() {
+		for range hangUps {
+			if settings, err := read(); err != nil {
+				a.logger().Error("the settings cannot be reloaded, and stay as they were", "reason", err)
+			} else {
+				stream.Replace(reloads, settings)
+			}
+		}
+	}()
+	return reloads
+}
+
 // serve runs the server that both run and kiosk are.
 func (a *program) serve(ctx context.Context, o app.Options) (err error) {
-	if o.Settings.HasKiosk() {
-		settings := o.Settings.Kiosk
-		o.Kiosk.Turn, o.Kiosk.SelfEnrol = settings.Liveness == "turn", settings.SelfEnrol
-		o.Kiosk.Words, err = kiosk.LoadWords(settings.Words)
-		if err != nil {
-			return wrongCall{err}
-		}
-		a.needsNetwork = true
+	desk := o.Settings.Kiosk
+	o.Kiosk.Turn, o.Kiosk.SelfEnrol = desk.Liveness == "turn", desk.SelfEnrol
+	o.Kiosk.Words, err = kiosk.LoadWords(desk.Words)
+	if err != nil && o.Settings.HasKiosk() {
+		return wrongCall{err}
 	}
+	o.NoKiosk = err
+	a.needsNetwork = o.Settings.HasKiosk()
 	o.Library, err = a.openLibrary(ctx, store.Open)
 	if err != nil {
 		return err
 	}
 	defer closeLibrary(o.Library)
 	o.DataDir, o.OpenWebcam, o.Log, o.Say, o.ShowToken = a.dataFolder(), a.openWebcam, a.logger(), a.say, a.newMeter().terminal
+	o.Doctor = func() []web.Finding { return a.findings(o.Library.Pack) }
+	if o.Library.Pack.Base() == models.Classic && a.pack != models.Classic {
+		o.NoKiosk = errors.New("a kiosk needs the neural pack; run `facelive models fetch`, and start again")
+	}
 	o.Prepare = func(ctx context.Context) error { return a.update(ctx, o.Library) }
 	err = app.Run(ctx, o)
 	if _, bad := errors.AsType[app.BadSetting](err); bad {
@@ -166,7 +201,7 @@ func (a *program) serve(ctx context.Context, o app.Options) (err error) {
 }
 
 func (a *program) defaultWebcam(f runFlags) []config.Camera {
-	webcam, err := a.openWebcam(0)
+	webcam, err := a.openWebcam("0")
 	if err != nil {
 		a.logger().Info("there is no webcam; the web app offers the browser's camera or a demo clip", "reason", err)
 		return nil

@@ -2,9 +2,11 @@ package app
 
 import (
 	"context"
+	"reflect"
 	"sync"
 	"time"
 
+	"facelive/internal/config"
 	"facelive/internal/notify"
 	"facelive/internal/notify/homeassistant"
 	"facelive/internal/notify/webhook"
@@ -13,72 +15,98 @@ import (
 
 // notifier tells webhooks and MQTT what happens.
 type notifier struct {
-	hooks  *webhook.Sender
-	bridge *homeassistant.Bridge // nil with no broker
 	web.Options
+	stopRecords func()
+	telling     sync.WaitGroup
 
-	stopRecords, stopSending context.CancelFunc
-	telling, sending         sync.WaitGroup
+	// mutex is held while the destinations are replaced, so that no notice falls between.
+	mutex                 sync.Mutex
+	settings              config.Config
+	hooks                 *webhook.Sender
+	bridge                *homeassistant.Bridge // nil with no broker
+	stopHooks, stopBridge func()
 }
 
-// startNotifier must come before the cameras, so that it misses no arrival.
-func startNotifier(o web.Options) (n *notifier, err error) {
-	n = &notifier{Options: o}
-	settings, s := o.Config, o.Library.Store
-	n.hooks, err = webhook.New(s, settings.Webhooks, o.Log)
-	if err != nil {
-		return nil, err
-	}
-	if settings.MQTT.Broker != "" {
-		n.bridge, err = homeassistant.New(homeassistant.Options{MQTT: settings.MQTT, Keep: settings.Keep, Store: s, Hub: o.Hub, Log: o.Log})
-		if err != nil {
-			return nil, err
-		}
-	}
+// startNotifier must come before the cameras, so that it misses no arrival. It holds notices back until start.
+func startNotifier(o web.Options) (n *notifier, start func()) {
+	n = &notifier{Options: o, stopHooks: func() {}, stopBridge: func() {}}
 	o.Hub.Metrics.Gauge("webhooks_waiting", "Webhooks in the outbox.", func() float64 {
-		waiting, _ := s.WaitingWebhooks() // a scrape has no way to say why
+		waiting, _ := o.Library.Store.WaitingWebhooks() // a scrape has no way to say why
 		return float64(waiting)
 	})
 	events, _ := o.Hub.Subscribe(backlog)
-	announcer := notify.Announcer{Gap: time.Duration(settings.Visits.GapSeconds) * time.Second, StrangerDelay: time.Duration(settings.Visits.StrangerSeconds) * time.Second, Tell: n.tell}
-	n.telling.Go(func() { announcer.Run(events) })
-	return n, nil
+	announcer := notify.Announcer{Tell: n.tell, Times: func() (gap, strangerDelay time.Duration) {
+		visits := o.Hub.Settings().Visits
+		return time.Duration(visits.GapSeconds) * time.Second, time.Duration(visits.StrangerSeconds) * time.Second
+	}}
+	return n, func() { n.telling.Go(func() { announcer.Run(events) }) }
 }
 
 func (n *notifier) tell(notice notify.Notice) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
 	n.hooks.Tell(notice)
 	if n.bridge != nil {
 		n.bridge.Tell(notice)
 	}
 }
 
-// send begins to deliver. It comes after the cameras, or the broker would be told that there are none.
-func (n *notifier) send() {
-	var records, sending context.Context
-	records, n.stopRecords = context.WithCancel(context.Background())
-	sending, n.stopSending = context.WithCancel(context.Background())
-	if n.Kiosk != nil {
-		n.telling.Go(func() { notify.Records(records, n.Library.Store, n.Log, n.tell) })
+// follow delivers to the destinations of some settings. It comes after their cameras have
+// started, or the broker would be told that there are none.
+func (n *notifier) follow(settings config.Config) error {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	s := n.Library.Store
+	if n.hooks == nil || !reflect.DeepEqual(settings.Webhooks, n.settings.Webhooks) {
+		hooks, err := webhook.New(s, settings.Webhooks, n.Log)
+		if err != nil {
+			return err
+		}
+		var names []string
+		for _, camera := range n.Hub.Cameras() {
+			names = append(names, camera.Name())
+		}
+		hooks.WarnOfFilters(names)
+		n.stopHooks()
+		n.hooks, n.stopHooks = hooks, background(hooks.Run)
 	}
-	var names []string
-	for _, camera := range n.Hub.Cameras() {
-		names = append(names, camera.Name())
+	if settings.MQTT != n.settings.MQTT {
+		n.stopBridge()
+		n.bridge = nil
 	}
-	n.hooks.WarnOfFilters(names)
-	n.sending.Go(func() { n.hooks.Run(sending) })
-	if n.bridge != nil {
-		n.sending.Go(func() { n.bridge.Run(sending) })
+	if n.bridge == nil && settings.MQTT.Broker != "" {
+		bridge, err := homeassistant.New(homeassistant.Options{MQTT: settings.MQTT, Store: s, Hub: n.Hub, Log: n.Log})
+		if err != nil {
+			return err
+		}
+		n.bridge, n.stopBridge = bridge, background(bridge.Run)
+	}
+	if settings.HasKiosk() && n.stopRecords == nil {
+		n.stopRecords = background(func(ctx context.Context) { notify.Records(ctx, s, n.Log, n.tell) })
+	}
+	n.settings = settings
+	return nil
+}
+
+// background runs a job until stop is called, which waits for it.
+func background(job func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { job(ctx) })
+	return func() {
+		cancel()
+		running.Wait()
 	}
 }
 
 // close comes after the hub's, and gives the last departures a moment to be delivered.
 func (n *notifier) close() {
-	if n.stopRecords == nil {
-		n.telling.Wait()
-		return
+	if n.stopRecords != nil {
+		n.stopRecords()
 	}
-	n.stopRecords()
 	n.telling.Wait()
-	n.stopSending()
-	n.sending.Wait()
+	var stopping sync.WaitGroup
+	stopping.Go(n.stopHooks)
+	stopping.Go(n.stopBridge)
+	stopping.Wait()
 }

@@ -70,7 +70,7 @@ func (o Options) serve(ctx context.Context, options web.Options, ready func() er
 	}
 	server.Handler = web.New(options)
 	o.printLinks(address, settings.Access, options.Token)
-	if options.Kiosk != nil {
+	if options.Setup.Settings().HasKiosk() {
 		o.Say("That is for the administrator. Its Kiosk page opens the screen, and pairs tablets.")
 	}
 	if err := ready(); err != nil {

@@ -32,7 +32,8 @@ type analyst struct {
 	pipeline *pipeline.Pipeline
 	latest   stream.Picture
 	ended    []Event
-	reserved int // the last track number that is its own
+	// lastTrack is the highest number given to a track, and reserved the highest that is its own to give.
+	lastTrack, reserved int
 
 	mutex sync.Mutex // guards the rest, which is never held for long
 	epoch time.Time  // time zero of the camera's time line
@@ -52,12 +53,27 @@ type view struct {
 }
 
 func newAnalyst(c *Camera, rule recognize.Rule, lastTrack int) *analyst {
-	a, h := &analyst{camera: c, reserved: lastTrack + trackBlock}, c.hub
-	a.pipeline = pipeline.New(h.library.Pack, h.library.Gallery, pipeline.Options{
-		Limits: c.settings.Limits(), Rule: rule, Overrule: h.library.Overrule, LastTrack: lastTrack,
-		KeepPath: h.options.KeepPath, KeepCrops: true, Landmarks: c.settings.Role == config.KioskRole, Timed: h.Metrics.Stage,
-	}, a.report)
+	a := &analyst{camera: c, reserved: lastTrack + trackBlock, lastTrack: lastTrack}
+	a.start(rule)
 	return a
+}
+
+func (a *analyst) start(rule recognize.Rule) {
+	h, settings := a.camera.hub, a.camera.Settings()
+	a.pipeline = pipeline.New(h.library.Pack, h.library.Gallery, pipeline.Options{
+		Limits: settings.Limits(), Rule: rule, Overrule: h.library.Overrule, LastTrack: a.lastTrack,
+		KeepPath: h.options.KeepPath, KeepCrops: true, Landmarks: settings.Role == config.KioskRole, Timed: h.Metrics.Stage,
+	}, a.report)
+	a.pipeline.Notice(settings.Rotate == "")
+}
+
+// restart ends the tracks under the old settings, calls change, and goes on under the new ones.
+func (a *analyst) restart(rule recognize.Rule, change func()) {
+	a.working.Lock()
+	defer a.working.Unlock()
+	a.pipeline.Flush()
+	change()
+	a.start(rule)
 }
 
 // origin returns the time of a new connection's first frame.
@@ -75,7 +91,7 @@ func (a *analyst) origin(now time.Time) time.Duration {
 // place puts a pipeline's event on the clock.
 func (a *analyst) place(e pipeline.Event) Event {
 	clock := func(t time.Duration) time.Time { return a.latest.Captured.Add(t - a.latest.Time) }
-	settings := a.camera.settings
+	settings := a.camera.Settings()
 	return Event{Event: e, Camera: settings.Name, Role: settings.Role, Blur: settings.Blur, From: clock(e.Track.Start), To: clock(e.Track.End)}
 }
 
@@ -98,6 +114,7 @@ func (a *analyst) report(e pipeline.Event) {
 	if !erased {
 		h.observe(event, time.Now())
 	}
+	a.lastTrack = max(a.lastTrack, e.Track.ID)
 	a.reserve(e.Track.ID)
 }
 
@@ -122,7 +139,7 @@ func (a *analyst) take(p stream.Picture) error {
 		return err
 	}
 	a.show(v, p.Captured)
-	if a.camera.settings.Role == config.KioskRole {
+	if a.camera.Settings().Role == config.KioskRole {
 		a.camera.hub.options.Attend(a.camera.Name(), p.Frame, v.faces)
 	}
 	if !hiding || v.askew {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"reflect"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -37,15 +38,15 @@ type Camera struct {
 
 	id       string
 	hub      *Hub
-	settings config.Camera
-	guest    bool
+	settings atomic.Pointer[config.Camera]
+	own      config.Camera // its settings before the server's filled them in; the hub's changing mutex guards it
 	log      *slog.Logger
 	ctx      context.Context
 	stop     context.CancelFunc
 	analyst  *analyst
 	metrics  metrics.Camera
 	finished chan struct{}
-	switched chan struct{} // the pause switch has moved
+	switched chan struct{} // the pause switch has moved, or the source has changed
 
 	inbox    chan capture.Packet // from a sender
 	needsKey atomic.Bool
@@ -57,26 +58,25 @@ type Camera struct {
 	reason string
 	since  time.Time // of the state
 	paused bool
+	heard  time.Time // from its sender
 }
 
-func newCamera(h *Hub, settings config.Camera, guest bool) (*Camera, error) {
+func newCamera(h *Hub, own config.Camera) (*Camera, error) {
+	settings := h.Settings().Complete(own)
 	rule, err := h.library.Pack.Rule(recognize.Fused, settings.Strictness)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := h.library.Store.StartCamera(store.Camera{Name: settings.Name, Role: string(settings.Role), Strictness: string(settings.Strictness), Blur: string(settings.Blur)}, trackBlock)
-	if err != nil { // cameras run on a full disk too
-		h.options.Log.Warn("a camera cannot be stored", "camera", settings.Name, "reason", err)
-		stored, err = h.library.Store.Camera(settings.Name)
-	}
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	stored, err := h.store(settings, trackBlock)
+	if err != nil {
 		return nil, err
 	}
 	c := &Camera{
-		id: stored.ID, hub: h, settings: settings, guest: guest, log: h.options.Log.With("camera", settings.Name),
+		id: stored.ID, hub: h, own: own, log: h.options.Log.With("camera", settings.Name),
 		finished: make(chan struct{}), switched: make(chan struct{}, 1), inbox: make(chan capture.Packet, 12),
-		state: Connecting, since: time.Now(), paused: settings.Paused || stored.Paused && !guest,
+		state: Connecting, since: time.Now(), heard: time.Now(), paused: stored.Paused,
 	}
+	c.settings.Store(&settings)
 	c.metrics = h.Metrics.Camera(settings.Name, string(Connecting), string(Online), string(Offline), string(Paused), string(Finished))
 	c.metrics.States[string(c.state)].Set(1)
 	c.Broadcast = stream.NewBroadcast(c.log)
@@ -86,11 +86,62 @@ func newCamera(h *Hub, settings config.Camera, guest bool) (*Camera, error) {
 	return c, nil
 }
 
+// store records how a camera runs, and takes so many track numbers for it.
+func (h *Hub) store(settings config.Camera, tracks int) (store.Camera, error) {
+	stored, err := h.library.Store.StartCamera(store.Camera{
+		Name: settings.Name, Role: string(settings.Role), Strictness: string(settings.Strictness), Blur: string(settings.Blur), SetPaused: settings.Paused,
+	}, tracks)
+	if err == nil {
+		return stored, nil
+	}
+	h.options.Log.Warn("a camera cannot be stored", "camera", settings.Name, "reason", err) // cameras run on a full disk too
+	stored, err = h.library.Store.Camera(settings.Name)
+	stored.Paused = stored.Paused || settings.Paused && !stored.SetPaused
+	if errors.Is(err, store.ErrNotFound) {
+		err = nil
+	}
+	return stored, err
+}
+
+// change takes new settings while it runs. Viewers stay, and it reconnects only for another source.
+func (c *Camera) change(own config.Camera) error {
+	before, settings := c.Settings(), c.hub.Settings().Complete(own)
+	c.own = own
+	if reflect.DeepEqual(before, settings) {
+		return nil
+	}
+	rule, err := c.hub.library.Pack.Rule(recognize.Fused, settings.Strictness)
+	if err != nil {
+		return err
+	}
+	stored, err := c.hub.store(settings, 0)
+	if err != nil {
+		return err
+	}
+	c.analyst.restart(rule, func() { c.settings.Store(&settings) })
+	moved := settings.Address() != before.Address()
+	if moved || settings.Rotate != before.Rotate {
+		c.SetRotation(settings.Rotate)
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if moved || c.paused != stored.Paused {
+		c.paused = stored.Paused
+		stream.Replace(c.switched, struct{}{})
+	}
+	return nil
+}
+
+// ID returns the id that it is stored under, which outlasts a change of name.
+func (c *Camera) ID() string { return c.id }
+
 // Name returns the camera's name.
-func (c *Camera) Name() string { return c.settings.Name }
+func (c *Camera) Name() string { return c.settings.Load().Name }
 
 // Settings returns those that it runs with.
-func (c *Camera) Settings() config.Camera { return c.settings }
+func (c *Camera) Settings() config.Camera { return *c.settings.Load() }
+
+func (c *Camera) isGuest() bool { return c.Settings().Origin == config.Guest }
 
 // Finished is closed when the camera has stopped for good, as a file does at its end.
 func (c *Camera) Finished() <-chan struct{} { return c.finished }
@@ -98,10 +149,8 @@ func (c *Camera) Finished() <-chan struct{} { return c.finished }
 // SetPaused moves the pause switch. A paused camera is closed, and stays so
 // across a restart.
 func (c *Camera) SetPaused(paused bool) error {
-	if !c.guest {
-		if err := c.hub.library.Store.SetPaused(c.Name(), paused); err != nil {
-			return err
-		}
+	if err := c.hub.library.Store.SetPaused(c.Name(), paused); err != nil {
+		return err
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -118,8 +167,16 @@ func (c *Camera) isPaused() bool {
 	return c.paused
 }
 
+// Hear notes that its sender is still there, as one that sends nothing while it is paused must say.
+func (c *Camera) Hear() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.heard = time.Now()
+}
+
 // Put implements [stream.Inlet], for a camera whose source is a sender.
 func (c *Camera) Put(p capture.Packet) bool {
+	c.Hear()
 	if c.isPaused() || p.Codec == capture.JPEG && len(c.inbox) > 0 {
 		return true
 	}
@@ -155,8 +212,10 @@ func (c *Camera) enter(state State, reason string) {
 func (c *Camera) abandoned(now time.Time) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	return c.guest && c.settings.Kind() == config.Sender && c.state == Offline && now.Sub(c.since) > guestLinger
+	return c.isGuest() && c.Settings().Kind() == config.Sender && now.Sub(c.heard) > guestLinger
 }
+
+var errClosed = errors.New("the camera closed the connection")
 
 // run connects, and connects again, until the camera is stopped.
 func (c *Camera) run() {
@@ -168,22 +227,19 @@ func (c *Camera) run() {
 		if c.isPaused() {
 			c.enter(Paused, "")
 		} else {
-			if c.Status().State == Paused {
-				c.enter(Connecting, "")
-			}
 			frames, err := c.session()
 			switch {
 			case errors.Is(err, context.Canceled):
 				continue
-			case errors.Is(err, io.EOF) && c.settings.Kind() == config.File:
+			case errors.Is(err, io.EOF) && c.Settings().Kind() == config.File:
 				c.enter(Finished, "")
 				return
 			case errors.Is(err, io.EOF):
-				err = errors.New("the camera closed the connection")
+				err = errClosed
 			}
 			c.enter(Offline, err.Error())
 			wait = min(2*wait, latest)
-			if frames > 0 || c.settings.Kind() == config.Sender {
+			if frames > 0 || c.Settings().Kind() == config.Sender {
 				wait = soonest
 			}
 			if strings.Contains(err.Error(), "401") { // cameras lock out those who keep trying a password
@@ -194,6 +250,7 @@ func (c *Camera) run() {
 		select {
 		case <-c.ctx.Done():
 		case <-c.switched:
+			c.enter(Connecting, "")
 		case <-retry:
 		}
 	}
@@ -237,7 +294,7 @@ func (c *Camera) session() (frames int, err error) {
 // stall fires for a silent webcam, and for a network camera whose data holds no
 // picture. A network camera or a sender that falls silent fails by itself, sooner.
 func (c *Camera) stall() <-chan time.Time {
-	switch c.settings.Kind() {
+	switch c.Settings().Kind() {
 	case config.Webcam:
 		return time.After(4 * time.Second)
 	case config.Network:

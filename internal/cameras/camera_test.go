@@ -34,7 +34,7 @@ func newHub(t *testing.T, library *gallery.Library) *Hub {
 }
 
 func add(t *testing.T, h *Hub, name, source string) *Camera {
-	c, err := h.Add(config.Camera{Name: name, Source: source})
+	c, err := h.start(config.Camera{Name: name, Source: source})
 	require.NoError(t, err)
 	return c
 }
@@ -267,7 +267,7 @@ func TestAFilePlaysAtItsOwnPaceAndLoops(t *testing.T) {
 	h, video := newHub(t, testkit.Library(t)), testkit.Video(t, portrait())
 	began := time.Now()
 	once := add(t, h, "once", video)
-	looped, err := h.Add(config.Camera{Name: "looped", Source: video, Loop: true})
+	looped, err := h.start(config.Camera{Name: "looped", Source: video, Loop: true})
 	require.NoError(t, err)
 	viewer := looped.Broadcast.WatchH264()
 	await(t, once, is(Finished))
@@ -296,8 +296,8 @@ func TestGuestsAreBoundedAndOnlyTheyCanBeRemoved(t *testing.T) {
 	assert.ErrorAs(t, err, &Conflict{})
 	again, err := guest(0)
 	require.NoError(t, err)
-	assert.ErrorAs(t, h.Remove("fixed"), &Conflict{})
-	require.NoError(t, h.Remove("0"))
+	assert.ErrorAs(t, h.RemoveGuest("fixed"), &Conflict{})
+	require.NoError(t, h.RemoveGuest("0"))
 	<-again.Finished()
 	_, err = guest(mostGuests)
 	assert.NoError(t, err)

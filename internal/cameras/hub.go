@@ -5,7 +5,6 @@ package cameras
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -21,12 +20,13 @@ import (
 
 // Options are the settings that all cameras share.
 type Options struct {
+	// Settings are those to start with. Their cameras start with [Hub.Configure].
 	Settings config.Config
 	KeepPath bool
 	// Attend is given every analysed frame of a kiosk's camera, with landmarks for each face.
 	Attend func(camera string, f *capture.Frame, faces []pipeline.Face)
 	// OpenWebcam is given by the program, which knows its main thread.
-	OpenWebcam func(number int) (*capture.Webcam, error)
+	OpenWebcam func(source string) (capture.Source, error)
 	Log        *slog.Logger
 }
 
@@ -47,8 +47,12 @@ type Hub struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
-	mutex   sync.Mutex
-	cameras []*Camera
+	settings atomic.Pointer[config.Config]
+	expiry   chan struct{} // asks for old sightings to be removed now
+
+	changing sync.Mutex // held while cameras are added, changed or removed
+	mutex    sync.Mutex
+	cameras  []*Camera
 }
 
 // Conflict is a request that the cameras' present state does not allow.
@@ -58,7 +62,7 @@ type Conflict struct{ error }
 var ErrNoCamera = errors.New("there is no such camera")
 
 const (
-	// mostGuests bounds the cameras that are added through the web app.
+	// mostGuests bounds the cameras that come with their senders.
 	mostGuests = 8
 	// guestLinger is how long such a camera stays after its sender has gone.
 	guestLinger = 30 * time.Second
@@ -66,7 +70,8 @@ const (
 
 // NewHub returns a running hub with no cameras.
 func NewHub(library *gallery.Library, options Options) *Hub {
-	h := &Hub{bus: bus{log: options.Log, subscribers: map[chan Event]bool{}}, library: library, options: options}
+	h := &Hub{bus: bus{log: options.Log, subscribers: map[chan Event]bool{}}, library: library, options: options, expiry: make(chan struct{}, 1)}
+	h.settings.Store(&options.Settings)
 	h.announce, h.Metrics = h.publish, metrics.New()
 	h.Metrics.Gauge("people", "People who can be named.", func() float64 { return float64(library.Gallery().Len()) })
 	h.Metrics.Gauge("overloaded", "1 while the machine cannot keep up, and fewer frames are analysed.", func() float64 {
@@ -88,7 +93,7 @@ func NewHub(library *gallery.Library, options Options) *Hub {
 				for _, c := range h.Cameras() {
 					c.analyst.dropOld(now)
 					if c.abandoned(now) {
-						_ = h.Remove(c.Name()) // unless somebody just has
+						_ = h.RemoveGuest(c.Name()) // unless somebody just has
 					}
 				}
 			}
@@ -100,60 +105,8 @@ func NewHub(library *gallery.Library, options Options) *Hub {
 // Load implements [jobs.Cameras].
 func (h *Hub) Load() (running, strained bool) { return h.online.Load(), h.strained.Load() }
 
-// Add starts a camera from the settings.
-func (h *Hub) Add(settings config.Camera) (*Camera, error) { return h.add(settings, false) }
-
-// AddGuest starts a camera that can be removed again. If there is one of that
-// name and kind already, it returns that.
-func (h *Hub) AddGuest(settings config.Camera) (*Camera, error) { return h.add(settings, true) }
-
-func (h *Hub) add(settings config.Camera, guest bool) (*Camera, error) {
-	settings = h.options.Settings.Complete(settings)
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	guests := 0
-	for _, c := range h.cameras {
-		if c.Name() == settings.Name && guest && c.settings.Kind() == settings.Kind() && (!c.guest || c.settings.Role == settings.Role) {
-			return c, nil
-		}
-		if c.Name() == settings.Name {
-			return nil, Conflict{fmt.Errorf("another kind of camera is called %q; choose another name", settings.Name)}
-		}
-		if c.guest {
-			guests++
-		}
-	}
-	if h.ctx.Err() != nil {
-		return nil, Conflict{errors.New("facelive is stopping")}
-	}
-	if guest && guests >= mostGuests {
-		return nil, Conflict{fmt.Errorf("at most %d cameras can be added this way; name more in the settings, with the source whip", mostGuests)}
-	}
-	c, err := newCamera(h, settings, guest)
-	if err != nil {
-		return nil, err
-	}
-	h.cameras = append(h.cameras, c)
-	h.running.Go(c.run)
-	return c, nil
-}
-
-// Remove stops a guest camera.
-func (h *Hub) Remove(name string) error {
-	c, err := h.Camera(name)
-	if err != nil {
-		return err
-	}
-	if !c.guest {
-		return Conflict{errors.New("this camera is in the settings; pause it, or remove it there")}
-	}
-	c.stop()
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	h.Metrics.Forget(c.Name())
-	h.cameras = slices.DeleteFunc(h.cameras, func(other *Camera) bool { return other == c })
-	return nil
-}
+// Settings returns the server's, as they are now.
+func (h *Hub) Settings() config.Config { return *h.settings.Load() }
 
 // Cameras returns them in the order that they were added.
 func (h *Hub) Cameras() []*Camera {
@@ -173,11 +126,11 @@ func (h *Hub) Camera(name string) (*Camera, error) {
 	return nil, ErrNoCamera
 }
 
-// Close stops every camera, ends their tracks and stays, and closes subscribers' channels.
+// Close may be called twice. It stops every camera, ends their tracks and stays, and closes subscribers' channels.
 func (h *Hub) Close() {
-	h.mutex.Lock()
+	h.changing.Lock()
 	h.stop()
-	h.mutex.Unlock()
+	h.changing.Unlock()
 	h.running.Wait()
 	h.tick(time.Now().Add(departureDelay))
 	h.close()

@@ -17,7 +17,7 @@ const prediction = 400 * time.Millisecond
 
 // hidesFaces means that a frame must be analysed before anyone may see it.
 // Otherwise viewers never wait for analysis, which can take several frames' time.
-func (c *Camera) hidesFaces() bool { return c.settings.Blur != overlay.BlurNone }
+func (c *Camera) hidesFaces() bool { return c.Settings().Blur != overlay.BlurNone }
 
 // paint shows pictures as they come, with the faces of the latest look, until ctx ends.
 func (c *Camera) paint(ctx context.Context, pictures <-chan stream.Picture) error {
@@ -35,11 +35,11 @@ func (c *Camera) paint(ctx context.Context, pictures <-chan stream.Picture) erro
 
 func (c *Camera) draw(p stream.Picture, faces []pipeline.Face) (err error) {
 	defer c.hub.Metrics.Stage("draw", time.Now())
-	if c.settings.Role == config.KioskRole && !c.hidesFaces() { // a kiosk's screen shows a plain picture
+	if c.Settings().Role == config.KioskRole && !c.hidesFaces() { // a kiosk's screen shows a plain picture
 		faces = nil
 	}
-	height := int(c.hub.options.Settings.Stream.MaxHeight)
-	p.Frame, err = overlay.Draw(p.Frame, faces, c.settings.Blur, height*16/9, height)
+	height := int(c.hub.Settings().Stream.MaxHeight)
+	p.Frame, err = overlay.Draw(p.Frame, faces, c.Settings().Blur, height*16/9, height)
 	if err == nil {
 		c.Broadcast.Offer(p)
 	}

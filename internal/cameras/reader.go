@@ -14,15 +14,20 @@ import (
 )
 
 func (c *Camera) open(ctx context.Context) (capture.Source, error) {
-	switch c.settings.Kind() {
-	case config.Webcam:
-		return c.hub.options.OpenWebcam(c.settings.WebcamNumber())
-	case config.Network:
-		return capture.OpenNetwork(ctx, c.settings.Source)
-	case config.Sender:
+	if c.Settings().Kind() == config.Sender {
 		return capture.NewReceiver(ctx, c.inbox, func() { c.needsKey.Store(true) }), nil
 	}
-	return capture.OpenFile(ctx, c.settings.Source)
+	return c.hub.open(ctx, c.Settings())
+}
+
+func (h *Hub) open(ctx context.Context, settings config.Camera) (capture.Source, error) {
+	switch settings.Kind() {
+	case config.Webcam:
+		return h.options.OpenWebcam(settings.Source)
+	case config.Network:
+		return capture.OpenNetwork(ctx, settings.Address())
+	}
+	return capture.OpenFile(ctx, settings.Source)
 }
 
 // reader decodes a source as fast as it gives frames, and passes on only the
@@ -48,7 +53,7 @@ func (c *Camera) read(ctx context.Context, toAnalyse, toPaint chan stream.Pictur
 		}
 		err = r.play(ctx, source, offset)
 		source.Close()
-		if !errors.Is(err, io.EOF) || c.settings.Kind() != config.File || !c.settings.Loop {
+		if !errors.Is(err, io.EOF) || c.Settings().Kind() != config.File || !c.Settings().Loop {
 			return err
 		}
 	}
@@ -56,7 +61,7 @@ func (c *Camera) read(ctx context.Context, toAnalyse, toPaint chan stream.Pictur
 
 func (r *reader) play(ctx context.Context, source capture.Source, offset time.Duration) error {
 	video, gated := source.(*capture.Video)
-	gated = gated && r.camera.settings.Kind() == config.Network
+	gated = gated && r.camera.Settings().Kind() == config.Network
 	if gated {
 		video.Gate(r.awake)
 	}
@@ -71,7 +76,7 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 			r.origin = r.camera.analyst.origin(r.began)
 		}
 		at += offset
-		if r.camera.settings.Kind() == config.File {
+		if r.camera.Settings().Kind() == config.File {
 			select {
 			case <-ctx.Done():
 			case <-time.After(at - time.Since(r.began)):

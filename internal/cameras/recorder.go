@@ -37,6 +37,8 @@ func (h *Hub) Record(events <-chan Event) {
 		select {
 		case now := <-hourly:
 			r.expire(now)
+		case <-h.expiry:
+			r.expire(time.Now())
 		case <-often:
 			if len(events) == 0 { // or a track could be stored ahead of its earlier events
 				r.extend()
@@ -69,7 +71,7 @@ func worthStoring(e Event) bool {
 
 // keeps reports whether a camera's sightings are kept, with a name or with none.
 func (h *Hub) keeps(role config.Role, named bool) bool {
-	keep := h.options.Settings.Keep
+	keep := h.Settings().Keep
 	return role != config.KioskRole && (named && keep.Days > 0 || !named && keep.StrangerDays > 0)
 }
 
@@ -134,7 +136,7 @@ func (h *Hub) save(e Event, id string) (_ string, err error) {
 }
 
 func (r recorder) expire(now time.Time) {
-	keep := r.options.Settings.Keep
+	keep := r.Settings().Keep
 	if err := r.library.Store.ExpireSightings(now.AddDate(0, 0, -int(keep.Days)), now.AddDate(0, 0, -int(keep.StrangerDays))); err != nil {
 		r.options.Log.Error("old sightings cannot be removed", "reason", err)
 	}

@@ -17,6 +17,7 @@ type Status struct {
 	Strictness recognize.Strictness `json:"strictness"`
 	Blur       overlay.Blur         `json:"blur"`
 	Kind       config.Kind          `json:"kind"`
+	Origin     config.Origin        `json:"origin"`
 	State      State                `json:"state"`
 	Reason     string               `json:"reason,omitempty"`
 	Paused     bool                 `json:"paused"`
@@ -48,9 +49,11 @@ type StatusFace struct {
 
 // Status returns how the camera stands now.
 func (c *Camera) Status() Status {
+	settings := c.Settings()
 	s := Status{
-		ID: c.id, Name: c.Name(), Role: c.settings.Role, Strictness: c.settings.Strictness, Blur: c.settings.Blur,
-		Kind: c.settings.Kind(), Removable: c.guest, Rotate: 90 * int(c.quarters.Load()), Viewers: c.Broadcast.Viewers(), Faces: []StatusFace{},
+		ID: c.id, Name: settings.Name, Role: settings.Role, Strictness: settings.Strictness, Blur: settings.Blur, Kind: settings.Kind(),
+		Origin: settings.Origin, Removable: settings.Origin == config.Guest || settings.Origin == config.FromApp,
+		Rotate: 90 * int(c.quarters.Load()), Viewers: c.Broadcast.Viewers(), Faces: []StatusFace{},
 	}
 	c.mutex.Lock()
 	s.State, s.Reason, s.Paused = c.state, c.reason, c.paused

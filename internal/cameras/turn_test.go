@@ -17,7 +17,7 @@ func TestATurnedCameraIsRighted(t *testing.T) {
 	testkit.NeedNeural(t)
 	h, clip := newHub(t, testkit.Library(t)), testkit.Clip(testkit.Stand(assets.GraceHopper, testkit.Left, 0, 3*time.Second))
 	for quarters, name := range []string{"upright", "left", "upside down", "right"} {
-		c, err := h.Add(config.Camera{Name: name, Source: testkit.SidewaysVideo(t, clip, quarters), Loop: true})
+		c, err := h.start(config.Camera{Name: name, Source: testkit.SidewaysVideo(t, clip, quarters), Loop: true})
 		require.NoError(t, err)
 		s := await(t, c, seesAFace)
 		assert.Equal(t, [3]int{90 * quarters, 480, 270}, [3]int{s.Rotate, s.Width, s.Height}, name)

@@ -1,42 +1,53 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"facelive/detect"
-	"facelive/face"
 	"facelive/internal/engine/overlay"
 	"facelive/internal/engine/pipeline"
 	"facelive/recognize"
 )
 
-// Camera is described in [Sample].
+// Camera is described in [Sample]. Its JSON has the same keys.
 type Camera struct {
-	Name    string
-	Source  string
-	Loop    bool
-	MinFace uint16 `yaml:"min_face"`
-	Watch   Area
-	Ignore  []Area
-	Paused  bool
-	Rotate  pipeline.Rotation
+	Name     string            `json:"name"`
+	Source   string            `json:"source"`
+	Username string            `json:"username"`
+	Password string            `json:"password,omitempty"`
+	Loop     bool              `json:"-"`
+	MinFace  uint16            `json:"min_face" yaml:"min_face"`
+	Watch    Areas             `json:"watch"`
+	Ignore   Areas             `json:"ignore"`
+	Paused   bool              `json:"paused,omitempty"`
+	Rotate   pipeline.Rotation `json:"rotate"`
 	// These three may be empty; [Config.Complete] fills them in.
-	Role       Role
-	Strictness recognize.Strictness
-	Blur       overlay.Blur
+	Role       Role                 `json:"role,omitempty"`
+	Strictness recognize.Strictness `json:"strictness,omitempty"`
+	Blur       overlay.Blur         `json:"blur,omitempty"`
+
+	Origin Origin `json:"-" yaml:"-"`
 }
 
-// Area is left, top, width and height, as fractions of the picture.
-type Area []float64
+// Origin says where a camera was set up.
+type Origin string
+
+// The origins.
+const (
+	FromFile        Origin = "file"
+	FromCommandLine Origin = "command_line"
+	FromApp         Origin = "app"
+	Guest           Origin = "guest" // it came with its sender, and goes with it
+)
 
 // Kind is what sort of source a camera has.
 type Kind string
@@ -53,7 +64,7 @@ const (
 const Whip = "whip"
 
 var (
-	webcamSource = regexp.MustCompile(`^(?:/dev/video)?(\d{1,3})$`)
+	webcamSource = regexp.MustCompile(`^((/dev/video)?\d{1,3}|/dev/v4l/by-(id|path)/[^/]+)$`)
 	cameraName   = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN _.-]{0,63}$`)
 )
 
@@ -70,29 +81,9 @@ func (c Camera) Kind() Kind {
 	return File
 }
 
-// WebcamNumber is meaningful only for a webcam.
-func (c Camera) WebcamNumber() int {
-	n, _ := strconv.Atoi(strings.TrimPrefix(c.Source, "/dev/video"))
-	return n
-}
-
 // Limits returns which faces the camera wants.
 func (c Camera) Limits() detect.Limits {
-	limits := detect.Limits{MinFace: float64(c.MinFace)}
-	if c.Watch != nil {
-		limits.Watch = c.Watch.box()
-	}
-	for _, area := range c.Ignore {
-		limits.Ignore = append(limits.Ignore, area.box())
-	}
-	return limits
-}
-
-func (a Area) box() face.Box { return face.Box{X: a[0], Y: a[1], W: a[2], H: a[3]} }
-
-func (a Area) valid() bool {
-	const rounding = 1.001
-	return len(a) == 4 && a[0] >= 0 && a[1] >= 0 && a[2] > 0 && a[3] > 0 && a[0]+a[2] <= rounding && a[1]+a[3] <= rounding
+	return detect.Limits{MinFace: float64(c.MinFace), Inside: c.Watch.polygons(), Outside: c.Ignore.polygons()}
 }
 
 // ParseCamera reads [NAME=]SOURCE. An equals sign in an address, or in the name of
@@ -100,9 +91,9 @@ func (a Area) valid() bool {
 func ParseCamera(argument string) Camera {
 	name, source, named := strings.Cut(argument, "=")
 	if _, err := os.Stat(argument); err == nil || !named || strings.ContainsAny(name, ":/@") {
-		return Camera{Source: argument}
+		return Camera{Source: argument, Origin: FromCommandLine}
 	}
-	return Camera{Name: name, Source: source}
+	return Camera{Name: name, Source: source, Origin: FromCommandLine}
 }
 
 // CameraName returns a name in composed form, or says why it cannot be one.
@@ -114,54 +105,52 @@ func CameraName(name string) (string, error) {
 	return name, nil
 }
 
+// MostCameras is the limit for one server.
+const MostCameras = 256
+
 func checkCameras(cameras []Camera) error {
-	const most = 256
-	if len(cameras) > most {
-		return mistake{"cameras", fmt.Sprintf("there are %d cameras, and the limit is %d", len(cameras), most)}
+	if len(cameras) > MostCameras {
+		return Mistake{"cameras", fmt.Sprintf("there are %d cameras, and the limit is %d", len(cameras), MostCameras)}
 	}
 	for i := range cameras {
-		if key, err := cameras[i].check(cameras[:i]); err != nil {
-			return mistake{fmt.Sprintf("cameras.%d.%s", i, key), fmt.Sprintf("camera %d: %v", i+1, err)}
+		if m, wrong := errors.AsType[Mistake](cameras[i].Check(cameras[:i])); wrong {
+			return Mistake{fmt.Sprintf("cameras.%d.%s", i, m.Place), fmt.Sprintf("camera %d: %s", i+1, m.Advice)}
 		}
 	}
 	return nil
 }
 
-// check also returns the key of the setting that is wrong.
-func (c *Camera) check(earlier []Camera) (key string, err error) {
+var schemes = []string{"rtsp", "rtsps", "rtmp", "rtmps", "http", "https"}
+
+// Check tidies a camera's settings, and returns a [Mistake] if it cannot run beside the others.
+func (c *Camera) Check(others []Camera) (err error) {
 	if c.Name != "" {
 		c.Name, err = CameraName(c.Name)
 		if err != nil {
-			return "name", err
+			return Mistake{"name", err.Error()}
 		}
-		if hasName(earlier, c.Name) {
-			return "name", fmt.Errorf("two cameras are called %q", c.Name)
+		if hasName(others, c.Name) {
+			return Mistake{"name", fmt.Sprintf("two cameras are called %q", c.Name)}
 		}
 	}
 	c.Source = strings.TrimSpace(c.Source)
 	scheme, _, _ := strings.Cut(strings.ToLower(c.Source), "://")
-	errArea := errors.New("an area is [left, top, width, height], in fractions from 0 to 1, and lies inside the picture")
-	i := slices.IndexFunc(c.Ignore, func(a Area) bool { return !a.valid() })
 	c.Role = Role(strings.ToLower(string(c.Role)))
 	switch {
 	case c.Role != "" && c.Role != WatchRole && c.Role != KioskRole:
-		return "role", errors.New("role should be watch or kiosk")
-	case c.Role == KioskRole && slices.ContainsFunc(earlier, func(other Camera) bool { return other.Role == KioskRole }):
-		return "role", errors.New("a kiosk takes one camera at most")
+		return Mistake{"role", "role should be watch or kiosk"}
+	case c.Role == KioskRole && slices.ContainsFunc(others, func(other Camera) bool { return other.Role == KioskRole }):
+		return Mistake{"role", "a kiosk takes one camera at most"}
 	case c.Strictness != "" && !tidyStrictness(&c.Strictness):
-		return "strictness", errStrictness
+		return Mistake{"strictness", errStrictness.Error()}
 	case c.Rotate != "" && !slices.Contains(pipeline.Rotations, c.Rotate):
-		return "rotate", errors.New("rotate should be " + valueAdvice["pipeline.Rotation"])
+		return Mistake{"rotate", "rotate should be " + valueAdvice["pipeline.Rotation"]}
 	case c.Source == "":
-		return "source", errors.New("it has no source")
-	case c.Kind() == Network && !slices.Contains([]string{"rtsp", "rtsps", "http", "https"}, scheme):
-		return "source", errors.New("an address must start with rtsp://, rtsps://, http:// or https://")
-	case c.Watch != nil && !c.Watch.valid():
-		return "watch", errArea
-	case i >= 0:
-		return fmt.Sprint("ignore.", i), errArea
+		return Mistake{"source", "it has no source"}
+	case c.Kind() == Network && !slices.Contains(schemes, scheme):
+		return Mistake{"source", "an address must start with rtsp://, rtsps://, rtmp://, rtmps://, http:// or https://"}
 	}
-	return "", nil
+	return cmp.Or(c.Watch.check("watch"), c.Ignore.check("ignore"))
 }
 
 func hasName(cameras []Camera, name string) bool {

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +31,7 @@ type Config struct {
 	Strictness recognize.Strictness
 	Blur       overlay.Blur
 	Cameras    []Camera
+	Discovery  string
 	Kiosk      Kiosk
 	Index      []string
 	Stream     Stream
@@ -39,8 +42,20 @@ type Config struct {
 	Webhooks   []Webhook
 	Pprof      bool
 
-	// StrictnessInFile tells a file's choice from the default, since a kiosk has another default.
-	StrictnessInFile bool `yaml:"-"`
+	// Fixed lists those of the app's settings that a file or a flag gives, so that the app cannot change them.
+	Fixed []string `yaml:"-"`
+}
+
+// Fix marks a setting as given, if it is one that the app could change.
+func (c *Config) Fix(place string) {
+	if slices.Contains([]string{"strictness", "keep.days", "keep.stranger_days"}, place) && !c.IsFixed(place) {
+		c.Fixed = append(c.Fixed, place)
+	}
+}
+
+// IsFixed reports whether a file or a flag gives a setting.
+func (c Config) IsFixed(place string) bool {
+	return slices.Contains(c.Fixed, place) || place == "mqtt" && c.MQTT.Broker != ""
 }
 
 // Stream is described in [Sample].
@@ -68,8 +83,8 @@ func (a Access) Proxied() bool { return len(a.Hosts) > 0 || a.BasePath != "" }
 
 // Keep is described in [Sample].
 type Keep struct {
-	Days         uint16
-	StrangerDays uint16 `yaml:"stranger_days"`
+	Days         uint16 `json:"days"`
+	StrangerDays uint16 `yaml:"stranger_days" json:"stranger_days"`
 }
 
 // Default returns the settings of [Sample].
@@ -78,7 +93,7 @@ func Default() Config {
 	if err := c.decode(Sample); err != nil {
 		panic(err) // the sample is part of the program
 	}
-	c.StrictnessInFile = false
+	c.Fixed = nil
 	return c
 }
 
@@ -102,6 +117,7 @@ func Load(file string) (Config, error) {
 		}
 	}
 	for i := range c.Cameras {
+		c.Cameras[i].Origin = FromFile
 		if c.Cameras[i].Kind() == File {
 			resolve(&c.Cameras[i].Source)
 		}
@@ -143,25 +159,28 @@ func (c *Config) Check() error {
 func (c *Config) checkValues() error {
 	_, port, err := net.SplitHostPort(c.Listen)
 	if _, errPort := strconv.ParseUint(port, 10, 16); err != nil || errPort != nil {
-		return mistake{"listen", "listen should be an address and a port, such as 127.0.0.1:8420 or :8420"}
+		return Mistake{"listen", "listen should be an address and a port, such as 127.0.0.1:8420 or :8420"}
+	}
+	if _, err := netip.ParseAddrPort(c.Discovery); err != nil {
+		return Mistake{"discovery", "discovery should be an IP address and a port, such as 239.255.255.250:3702"}
 	}
 	if !tidyStrictness(&c.Strictness) {
-		return mistake{"strictness", errStrictness.Error()}
+		return Mistake{"strictness", errStrictness.Error()}
 	}
 	if c.Stream.MaxHeight < 144 || c.Stream.MaxHeight > 2160 {
-		return mistake{"stream.max_height", "max_height should be from 144 to 2160"}
+		return Mistake{"stream.max_height", "max_height should be from 144 to 2160"}
 	}
 	if c.Stream.PublicAddress != "" && net.ParseIP(c.Stream.PublicAddress) == nil {
-		return mistake{"stream.public_address", "public_address should be an IP address"}
+		return Mistake{"stream.public_address", "public_address should be an IP address"}
 	}
-	return errors.Join(c.Access.check(), checkCameras(c.Cameras), c.Kiosk.check(), c.MQTT.check(), checkWebhooks(c.Webhooks))
+	return errors.Join(c.Access.check(), checkCameras(c.Cameras), c.Kiosk.check(), c.MQTT.Check(), checkWebhooks(c.Webhooks))
 }
 
 func (a *Access) check() error {
 	a.normaliseTLS()
 	a.BasePath = strings.TrimSuffix(path.Clean("/"+a.BasePath), "/")
 	if (&url.URL{Path: a.BasePath}).EscapedPath() != a.BasePath || strings.ContainsAny(a.BasePath, ";:") {
-		return mistake{"access.base_path", "base_path should be a plain path, such as /faces"}
+		return Mistake{"access.base_path", "base_path should be a plain path, such as /faces"}
 	}
 	for i, host := range a.Hosts {
 		if net.ParseIP(host) != nil { // the colons of IPv6 are not a port
@@ -172,14 +191,14 @@ func (a *Access) check() error {
 		}
 		u, ok := site(host)
 		if !ok {
-			return mistake{fmt.Sprint("access.hosts.", i), "each of hosts should be one host name, such as faces.example"}
+			return Mistake{fmt.Sprint("access.hosts.", i), "each of hosts should be one host name, such as faces.example"}
 		}
 		a.Hosts[i] = u.Hostname()
 	}
 	for i, origin := range a.EmbedOrigins {
 		u, ok := site(origin)
 		if !ok || u.Scheme == "" {
-			return mistake{fmt.Sprint("access.embed_origins.", i), "each of embed_origins should be one site, such as https://home.example"}
+			return Mistake{fmt.Sprint("access.embed_origins.", i), "each of embed_origins should be one site, such as https://home.example"}
 		}
 		a.EmbedOrigins[i] = u.Scheme + "://" + strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
 	}

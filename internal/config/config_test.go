@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"facelive/detect"
+	"facelive/capture"
 	"facelive/face"
 )
 
@@ -36,8 +36,10 @@ func uncommented() string {
 
 func TestTheSampleLoadsWithItsCameraHoweverItIsSaved(t *testing.T) {
 	want := Default()
-	want.StrictnessInFile = true
-	want.Cameras = []Camera{{Name: "door", Source: "rtsp://user:password@192.0.2.10/stream", Watch: Area{0, 0, 1, 1}, Ignore: []Area{{0.7, 0.1, 0.25, 0.3}}}}
+	want.Fixed = []string{"strictness", "keep.days", "keep.stranger_days"}
+	television := areaOf([]any{0.7, 0.1, 0.25, 0.3})
+	want.Cameras = []Camera{{Name: "door", Source: "rtsp://user:password@192.0.2.10/stream", Origin: FromFile,
+		Watch: Areas{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}}, Ignore: Areas{television, {{0, 0}, {0.3, 0}, {0, 0.5}}}}}
 	none := []string{}
 	want.Webhooks = []Webhook{{URL: "https://home.example/api/webhook/faces", Secret: "whsec_RG8gbm90IHVzZSB0aGlzOyBtYWtlIHlvdXIgb3duLg==", Events: none, People: none, Cameras: none}}
 	text := uncommented()
@@ -52,7 +54,10 @@ func TestTheSampleLoadsWithItsCameraHoweverItIsSaved(t *testing.T) {
 		require.NoError(t, err, name)
 		assert.Equal(t, want, got, name)
 	}
-	assert.Equal(t, detect.Limits{Watch: face.Box{W: 1, H: 1}, Ignore: []face.Box{{X: 0.7, Y: 0.1, W: 0.25, H: 0.3}}}, want.Cameras[0].Limits())
+	limits, f := want.Cameras[0].Limits(), capture.NewFrame(100, 100)
+	for p, allowed := range map[face.Point]bool{{X: 50, Y: 50}: true, {X: 80, Y: 20}: false, {X: 80, Y: 45}: true, {X: 5, Y: 5}: false, {X: 25, Y: 40}: true} {
+		assert.Equal(t, allowed, limits.Allow(f, p), p)
+	}
 }
 
 func TestTheSampleListsEverySetting(t *testing.T) {
@@ -105,7 +110,7 @@ access:
 	require.NoError(t, err)
 	assert.EqualValues(t, "high", c.Strictness)
 	assert.EqualValues(t, "strangers", c.Blur)
-	assert.Equal(t, []Camera{{Name: "camera", Source: filepath.Join(dir, "clips/a.mp4")}, {Name: "webcam", Source: "1"}}, c.Cameras)
+	assert.Equal(t, []Camera{{Name: "camera", Source: filepath.Join(dir, "clips/a.mp4"), Origin: FromFile}, {Name: "webcam", Source: "1", Origin: FromFile}}, c.Cameras)
 	assert.Equal(t, Access{
 		Hosts: []string{"faces.example", "other.example", "2001:db8::1", "2001:db8::2"}, BasePath: "/faces",
 		EmbedOrigins: []string{"https://home.example", "http://home.example:8123"}, TLS: filepath.Join(dir, "cert.pem"),
@@ -154,7 +159,10 @@ var mistakes = map[string]string{
 	camera + "    url: " + address:                              `line 3: there is no setting "url" here`,
 	camera + "    loop: " + address:                             "line 3: this should be true or false",
 	camera + "    watch: [0, 0, 640, 480]":                      "line 3: camera 1: an area is",
-	camera + "    ignore: [0, 0, 1, 1]":                         "line 3: this should be an area",
+	camera + "    ignore: [[0, 0], [1, 1]]":                     "line 3: camera 1: an area is",
+	camera + "    watch: [[0, 0], [0.5, 0.5], [1, 1]]":          "line 3: camera 1: an area's corners",
+	camera + "    watch: everything":                            "line 3: camera 1: an area is",
+	"discovery: " + address:                                     "line 1: discovery should be",
 	camera + "    ignore:\n    - [0, 0, 1, 1]\n    - [0, 0, 1]": "line 5: camera 1: an area is",
 	camera + "    name: a\n  - source: 0\n    name: a":          `line 5: camera 2: two cameras are called "a"`,
 }
@@ -177,6 +185,8 @@ func TestParseCamera(t *testing.T) {
 	}{
 		{"0", "", "0", Webcam},
 		{"desk=/dev/video2", "desk", "/dev/video2", Webcam},
+		{"/dev/v4l/by-id/usb-046d_C270-video-index0", "", "/dev/v4l/by-id/usb-046d_C270-video-index0", Webcam},
+		{"/dev/v4l/by-id/../../../etc/passwd", "", "/dev/v4l/by-id/../../../etc/passwd", File},
 		{address, "", address, Network},
 		{"front door=" + address, "front door", address, Network},
 		{"玄関=WHIP", "玄関", "WHIP", Sender},
@@ -184,10 +194,9 @@ func TestParseCamera(t *testing.T) {
 		{"a=c.mp4", "a", "c.mp4", File},
 	} {
 		got := ParseCamera(c.argument)
-		assert.Equal(t, Camera{Name: c.name, Source: c.source}, got)
+		assert.Equal(t, Camera{Name: c.name, Source: c.source, Origin: FromCommandLine}, got)
 		assert.Equal(t, c.kind, got.Kind(), c.argument)
 	}
-	assert.Equal(t, 2, ParseCamera("/dev/video2").WebcamNumber())
 }
 
 func TestNamelessCamerasGetNamesThatShowNoAddress(t *testing.T) {

@@ -15,10 +15,10 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// mistake is a wrong value, and its place, such as cameras.0.watch.
-type mistake struct{ place, advice string }
+// Mistake is a wrong value, and its place, such as cameras.0.watch.
+type Mistake struct{ Place, Advice string }
 
-func (m mistake) Error() string { return m.advice }
+func (m Mistake) Error() string { return m.Advice }
 
 const wholeNumber = "a whole number from 0 to 65535"
 
@@ -30,8 +30,7 @@ var (
 		"uint16": wholeNumber, "float64": "a number", "bool": "true or false", "string": "text", "[]string": "a list",
 		"overlay.Blur": "none, strangers or all", "recognize.Strictness": "low, normal or high",
 		"pipeline.Rotation": "0, 90, 180 or 270, in degrees clockwise",
-		"config.Area":       "an area, as [left, top, width, height]", "[]config.Area": "a list of areas",
-		"[]config.Webhook": "a list of webhooks, each starting with a dash", "config.Webhook": "a webhook, with a url and a secret",
+		"[]config.Webhook":  "a list of webhooks, each starting with a dash", "config.Webhook": "a webhook, with a url and a secret",
 		"[]config.Camera": "a list of cameras, each starting with a dash", "config.Camera": "a camera, with a name and a source",
 	}
 	blurPlace  = regexp.MustCompile(`^(cameras\.\d+\.)?blur$`)
@@ -70,8 +69,8 @@ func (c *Config) decode(data []byte) error {
 	lines := map[string]int{}
 	err = walk(root, "", func(place string, n *yaml.Node) error {
 		lines[place] = n.Line
-		if place == "strictness" && n.ShortTag() != "!!null" {
-			c.StrictnessInFile = true
+		if n.ShortTag() != "!!null" {
+			c.Fix(place)
 		}
 		return checkNode(place, n)
 	})
@@ -83,15 +82,15 @@ func (c *Config) decode(data []byte) error {
 	if err == nil {
 		err = c.checkValues()
 	}
-	m, ok := errors.AsType[mistake](err)
+	m, ok := errors.AsType[Mistake](err)
 	if !ok {
 		return err
 	}
 	// A setting that is missing has the line of its group.
-	for lines[m.place] == 0 && m.place != "" {
-		m.place = m.place[:max(strings.LastIndex(m.place, "."), 0)]
+	for lines[m.Place] == 0 && m.Place != "" {
+		m.Place = m.Place[:max(strings.LastIndex(m.Place, "."), 0)]
 	}
-	return fmt.Errorf("line %d: %w", lines[m.place], m)
+	return fmt.Errorf("line %d: %w", lines[m.Place], m)
 }
 
 // parse returns the one document that is not empty, if there is one.
@@ -130,12 +129,12 @@ func walk(n *yaml.Node, place string, visit func(place string, n *yaml.Node) err
 func checkNode(place string, n *yaml.Node) error {
 	switch {
 	case blurPlace.MatchString(place) && n.Decode(new(overlay.Blur)) != nil:
-		return mistake{place, "blur should be " + valueAdvice["overlay.Blur"]}
+		return Mistake{place, "blur should be " + valueAdvice["overlay.Blur"]}
 	case n.Kind != yaml.ScalarNode || n.ShortTag() == "!!null":
 	case n.Decode(new(any)) != nil:
-		return mistake{place, "this value does not fit its tag"}
+		return Mistake{place, "this value does not fit its tag"}
 	case countPlace.MatchString(place) && (!plainCount.MatchString(n.Value) || n.ShortTag() == "!!str"): // 0.5 would be 0, and 030 would be 24
-		return mistake{place, "this should be " + wholeNumber + ", in plain digits with no quotes"}
+		return Mistake{place, "this should be " + wholeNumber + ", in plain digits with no quotes"}
 	}
 	return nil
 }

@@ -1,5 +1,6 @@
 # Settings for `facelive run --config FILE`. Every setting is shown with its
-# default, and any may be left out. Flags override this file.
+# default, and any may be left out. Flags override this file, and both override
+# the web app's Settings page. SIGHUP has facelive read the file again.
 
 # Where the web app listens. On any address but loopback it needs a token.
 listen: 127.0.0.1:8420
@@ -12,12 +13,17 @@ strictness: normal
 # strangers or all. While somebody watches, it costs a look at every frame.
 blur: none
 
-# With no cameras, webcam 0 is used if there is one.
+# These run beside the cameras that are added in the web app. With none here,
+# webcam 0 is used if there is one, until it is removed in the app.
 cameras:
 #  - name: door
-#    # A webcam's number; an rtsp, rtsps, http or https address; a video file,
-#    # from this file's folder; or whip, to wait for a sender at /whip/door.
+#    # A webcam's number or device; an rtsp, rtsps, rtmp, rtmps, http or https
+#    # address; a video file, from this file's folder; or whip, to wait for a
+#    # sender at /whip/door.
 #    source: rtsp://user:password@192.0.2.10/stream
+#    # In place of those in the address. These need no percent-encoding.
+#    username: ""
+#    password: ""
 #    # Play a file again when it ends.
 #    loop: false
 #    # Ignore faces narrower than this many pixels. 0 means 16, or more above
@@ -26,12 +32,13 @@ cameras:
 #    # Turn the picture clockwise by 0, 90, 180 or 270 degrees. Left empty, it is
 #    # turned if the first faces are not upright. Areas are of the turned picture.
 #    rotate:
-#    # Areas are [left, top, width, height], as fractions of the picture. A face
-#    # is in an area when its centre is.
+#    # One area or a list. Each is [left, top, width, height], or the corners of
+#    # a polygon, in fractions of the picture. A face is in one when its centre is.
 #    watch: [0, 0, 1, 1]
 #    ignore:
 #      - [0.7, 0.1, 0.25, 0.3] # a television
-#    # Start with the camera closed. The switch in the web app is remembered too.
+#      - [[0, 0], [0.3, 0], [0, 0.5]] # the street
+#    # Start with the camera closed. The switch in the web app overrules this.
 #    paused: false
 #    # watch, the default, stores sightings. kiosk checks people in and out.
 #    role:
@@ -39,6 +46,10 @@ cameras:
 #    # strictness below, and no blur.
 #    strictness:
 #    blur:
+
+# Where the app's "Find cameras" asks for ONVIF cameras. A camera's own address
+# reaches one on another network.
+discovery: 239.255.255.250:3702
 
 # The check-in desk. `facelive kiosk` turns it on, and so does a camera's role.
 kiosk:

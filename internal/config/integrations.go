@@ -1,6 +1,7 @@
 package config
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"net/url"
@@ -17,18 +18,26 @@ type Visits struct {
 
 // MQTT is described in [Sample].
 type MQTT struct {
-	Broker, Username, Password string
-	CA                         string
-	Topic                      string
-	DiscoveryPrefix            string `yaml:"discovery_prefix"`
+	Broker          string `json:"broker"`
+	Username        string `json:"username"`
+	Password        string `json:"password,omitempty"`
+	CA              string `json:"-"`
+	Topic           string `json:"topic"`
+	DiscoveryPrefix string `json:"discovery_prefix" yaml:"discovery_prefix"`
 }
 
 // Webhook is described in [Sample].
 type Webhook struct {
-	URL, Secret             string
-	Events, People, Cameras []string
-	CooldownSeconds         uint16 `yaml:"cooldown_seconds"`
+	URL             string   `json:"url"`
+	Secret          string   `json:"secret,omitempty"`
+	Events          []string `json:"events"`
+	People          []string `json:"people"`
+	Cameras         []string `json:"cameras"`
+	CooldownSeconds uint16   `json:"cooldown_seconds" yaml:"cooldown_seconds"`
 }
+
+// ID stands for its address, which may hold a secret.
+func (h Webhook) ID() string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(h.URL))) }
 
 var (
 	brokerPorts = map[string]string{"mqtt": "1883", "tcp": "1883", "mqtts": "8883", "ssl": "8883", "ws": "80", "wss": "443"}
@@ -37,10 +46,11 @@ var (
 	eventNames = strings.Fields("person person.arrived person.departed stranger stranger.arrived stranger.departed kiosk kiosk.recorded kiosk.corrected")
 )
 
-func (m *MQTT) check() error {
+// Check tidies the settings, and moves a user and a password out of the broker's address.
+func (m *MQTT) Check() error {
 	for place, topic := range map[string]string{"topic": m.Topic, "discovery_prefix": m.DiscoveryPrefix} {
 		if !plainTopic.MatchString(topic) {
-			return mistake{"mqtt." + place, place + " should be letters, digits, _ and -, with / between its parts"}
+			return Mistake{"mqtt." + place, place + " should be letters, digits, _ and -, with / between its parts"}
 		}
 	}
 	if m.Broker == "" {
@@ -51,7 +61,7 @@ func (m *MQTT) check() error {
 	}
 	u, err := url.Parse(m.Broker)
 	if err != nil || u.Hostname() == "" || brokerPorts[u.Scheme] == "" {
-		return mistake{"mqtt.broker", "the broker should be like mqtt://host:1883, mqtts://host or ws://host/path; give a password with special characters as password"}
+		return Mistake{"mqtt.broker", "the broker should be like mqtt://host:1883, mqtts://host or ws://host/path; give a password with special characters as password"}
 	}
 	if u.Port() == "" {
 		u.Host = strings.TrimSuffix(u.Host, ":") + ":" + brokerPorts[u.Scheme]
@@ -71,18 +81,18 @@ func checkWebhooks(hooks []Webhook) error {
 	for i, h := range hooks {
 		place := fmt.Sprint("webhooks.", i, ".")
 		if u, err := url.Parse(h.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-			return mistake{place + "url", "a webhook's url should start with http:// or https://"}
+			return Mistake{place + "url", "a webhook's url should start with http:// or https://"}
 		}
 		if slices.ContainsFunc(hooks[:i], func(other Webhook) bool { return other.URL == h.URL }) {
-			return mistake{place + "url", "two webhooks have this url; make them one"}
+			return Mistake{place + "url", "two webhooks have this url; make them one"}
 		}
 		if key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(h.Secret, "whsec_")); err != nil || len(key) < 24 || len(key) > 64 {
-			return mistake{place + "secret", "a webhook's secret should be whsec_ and 24 to 64 random bytes in base64, as from: echo whsec_$(openssl rand -base64 32)"}
+			return Mistake{place + "secret", "a webhook's secret should be whsec_ and 24 to 64 random bytes in base64, as from: echo whsec_$(openssl rand -base64 32)"}
 		}
 		for j, event := range h.Events {
 			h.Events[j] = strings.ToLower(event)
 			if !slices.Contains(eventNames, h.Events[j]) {
-				return mistake{fmt.Sprint(place, "events.", j), "each of events should be one of " + strings.Join(eventNames, ", ")}
+				return Mistake{fmt.Sprint(place, "events.", j), "each of events should be one of " + strings.Join(eventNames, ", ")}
 			}
 		}
 	}

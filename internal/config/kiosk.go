@@ -32,10 +32,10 @@ const (
 func (k *Kiosk) check() error {
 	k.Liveness = strings.ToLower(k.Liveness)
 	if k.Liveness != "none" && k.Liveness != "turn" {
-		return mistake{"kiosk.liveness", "liveness should be none or turn"}
+		return Mistake{"kiosk.liveness", "liveness should be none or turn"}
 	}
 	if !tidyStrictness(&k.Strictness) {
-		return mistake{"kiosk.strictness", errStrictness.Error()}
+		return Mistake{"kiosk.strictness", errStrictness.Error()}
 	}
 	return nil
 }
@@ -51,6 +51,14 @@ func tidyStrictness(s *recognize.Strictness) bool {
 // WithRole returns the cameras that have a role.
 func (c Config) WithRole(role Role) []Camera {
 	return slices.DeleteFunc(slices.Clone(c.Cameras), func(camera Camera) bool { return c.Complete(camera).Role != role })
+}
+
+// KioskCamera returns the name of the server's own camera for the kiosk, or nothing if each screen uses its own.
+func (c Config) KioskCamera() string {
+	for _, camera := range c.WithRole(KioskRole) {
+		return camera.Name
+	}
+	return ""
 }
 
 // HasKiosk reports whether the server checks people in.

@@ -25,9 +25,7 @@ type Options struct {
 	// Cooldown is the time after a record in which coming back makes no other.
 	Cooldown time.Duration
 	Words    map[string]string
-	// Camera is the server's own, which all screens then show, or empty.
-	Camera string
-	Log    *slog.Logger
+	Log      *slog.Logger
 }
 
 // Kiosk has a desk for each camera. It is safe for concurrent use.

@@ -14,11 +14,9 @@ import (
 // Announcer tells of each visit's arrival and departure. It is slower than the cameras, since a
 // notice, unlike a label, cannot be taken back.
 type Announcer struct {
-	// Gap is the absence that ends a visit.
-	Gap time.Duration
-	// StrangerDelay is how long a stranger may take to be named, before they are reported.
-	StrangerDelay time.Duration
-	Tell          func(Notice)
+	// Times returns the absence that ends a visit, and how long a stranger may take to be named before they are reported.
+	Times func() (gap, strangerDelay time.Duration)
+	Tell  func(Notice)
 
 	open []*announcement
 }
@@ -42,7 +40,8 @@ func (a *Announcer) Run(events <-chan cameras.Event) {
 			a.tick(now)
 		case e, more := <-events:
 			if !more {
-				a.tick(time.Now().Add(a.Gap))
+				gap, _ := a.Times()
+				a.tick(time.Now().Add(gap))
 				return
 			}
 			a.observe(e)
@@ -78,9 +77,10 @@ func (a *Announcer) observe(e cameras.Event) {
 }
 
 func (a *Announcer) tick(now time.Time) {
+	gap, strangerDelay := a.Times()
 	for _, v := range slices.Clone(a.open) {
-		over := v.away && now.Sub(v.to) >= a.Gap
-		if over || now.Sub(v.first.From) >= a.StrangerDelay { // not on leaving, since they may only have looked away
+		over := v.away && now.Sub(v.to) >= gap
+		if over || now.Sub(v.first.From) >= strangerDelay { // not on leaving, since they may only have looked away
 			a.arrive(v)
 		}
 		if over {

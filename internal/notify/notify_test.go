@@ -54,7 +54,7 @@ func TestOneVisitIsOneArrival(t *testing.T) {
 	} {
 		var second int64
 		var got []string
-		visits := Announcer{Gap: 30 * time.Second, StrangerDelay: 10 * time.Second, Tell: func(n Notice) { got = append(got, fmt.Sprint(second, " ", n.Type)) }}
+		visits := Announcer{Times: func() (time.Duration, time.Duration) { return 30 * time.Second, 10 * time.Second }, Tell: func(n Notice) { got = append(got, fmt.Sprint(second, " ", n.Type)) }}
 		for second = range 100 {
 			now := time.Unix(second, 0)
 			for _, s := range c.steps {

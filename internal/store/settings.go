@@ -18,3 +18,6 @@ func (s *Store) Setting(key string) (value string, err error) {
 func (s *Store) SetSetting(key, value string) error {
 	return changedOne(s.exec("UPDATE settings SET value = ? WHERE key = ?", value, key))
 }
+
+// SetupOf returns the key of what was set up in the web app of a command, run or kiosk.
+func SetupOf(command string) string { return "setup of " + command }

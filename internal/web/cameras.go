@@ -2,10 +2,8 @@ package web
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"path/filepath"
-	"slices"
 	"strconv"
 
 	"facelive/internal/base/jobs"
@@ -13,7 +11,6 @@ import (
 	"facelive/internal/config"
 	"facelive/internal/engine/demo"
 	"facelive/internal/engine/enroll"
-	"facelive/internal/engine/pipeline"
 	"facelive/internal/store"
 )
 
@@ -27,50 +24,6 @@ func (s *server) cameraStatuses() []cameras.Status {
 
 func (s *server) listCameras(w http.ResponseWriter, _ *http.Request) error {
 	return reply(w, s.cameraStatuses())
-}
-
-func (s *server) changeCamera(w http.ResponseWriter, r *http.Request) error {
-	camera, err := s.Hub.Camera(r.PathValue("camera"))
-	if err != nil {
-		return err
-	}
-	var change struct {
-		Paused *bool
-		Rotate json.RawMessage // null differs from none
-	}
-	if err := readJSON(w, r, &change); err != nil {
-		return err
-	}
-	rotation := pipeline.Rotation(change.Rotate)
-	switch {
-	case change.Paused == nil && change.Rotate == nil:
-		return refuse(http.StatusBadRequest, "give paused, as true or false, or rotate")
-	case rotation == "null":
-		rotation = ""
-	case rotation != "" && !slices.Contains(pipeline.Rotations, rotation):
-		return refuse(http.StatusBadRequest, "give rotate as the number 0, 90, 180 or 270, or as null to have a turn noticed")
-	}
-	if change.Paused != nil {
-		if err := camera.SetPaused(*change.Paused); err != nil {
-			return err
-		}
-	}
-	if change.Rotate != nil {
-		camera.SetRotation(rotation)
-	}
-	return reply(w, camera.Status())
-}
-
-func (s *server) removeCamera(w http.ResponseWriter, r *http.Request) error {
-	camera, err := s.Hub.Camera(r.PathValue("camera"))
-	if err != nil {
-		return err
-	}
-	err = s.Hub.Remove(camera.Name())
-	if err == nil {
-		s.Peers.EndSender(camera.Name())
-	}
-	return done(w, err)
 }
 
 func (s *server) composeDemo() (string, error) {

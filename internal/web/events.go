@@ -42,9 +42,10 @@ func (s *server) health(w http.ResponseWriter, _ *http.Request) error {
 }
 
 func (s *server) status(w http.ResponseWriter, _ *http.Request) error {
+	settings := s.Hub.Settings()
 	return reply(w, map[string]any{
-		"kiosk": s.Kiosk != nil, "pack": s.Library.Pack.Name(), "watch": s.Watch, "blur": s.Config.Blur, "strictness": s.Config.Strictness,
-		"keep_days": s.Config.Keep.Days, "keep_stranger_days": s.Config.Keep.StrangerDays, "max_upload_bytes": maxUpload,
+		"kiosk": s.hasKiosk(), "pack": s.Library.Pack.Name(), "watch": s.Watch, "blur": settings.Blur, "strictness": settings.Strictness,
+		"keep_days": settings.Keep.Days, "keep_stranger_days": settings.Keep.StrangerDays, "max_upload_bytes": maxUpload,
 	})
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"facelive/internal/web/compreface"
-	"facelive/recognize"
 )
 
 const (
@@ -125,7 +124,7 @@ func TestAnEmbeddingSiteMayPlayStreamsAndNoMore(t *testing.T) {
 func TestCompreFaceHasItsOwnRulesAndOpensNothingElse(t *testing.T) {
 	const key = "0b8d2a36-6f0c-4b3e-9d57-1c2f3a4b5c6d"
 	s := newSite(t, withToken, func(o *Options) {
-		o.CompreFace = compreface.New(o.Library, nil, recognize.Rule{}, uuid.MustParse(key), o.Log)
+		o.CompreFace = compreface.New(o.Library, nil, nil, uuid.MustParse(key), o.Log)
 	})
 	s.want(200, "GET /api/v1/recognition/subjects", "", "x-api-key: "+key, "Origin: https://other.example", "Host: facelive")
 	s.want(400, "GET /api/v1/recognition/subjects", "", bearer)

@@ -16,7 +16,7 @@ func (s *server) screenRoutes() []route {
 		{"GET /kiosk/{$}", s.atDesk(func(w http.ResponseWriter, _ *http.Request, _ string) error {
 			return send(w, "text/html; charset=utf-8", assets.Kiosk)
 		})},
-		{"GET /kiosk/setup", s.atDesk(s.setup)},
+		{"GET /kiosk/setup", s.atDesk(s.deskSetup)},
 		{"GET /kiosk/screen", s.atDesk(func(w http.ResponseWriter, _ *http.Request, camera string) error {
 			return reply(w, s.Kiosk.Screen(camera))
 		})},
@@ -45,10 +45,10 @@ func (s *server) screenRoutes() []route {
 // atDesk gives a handler the camera of the screen that asks.
 func (s *server) atDesk(handle func(w http.ResponseWriter, r *http.Request, camera string) error) func(http.ResponseWriter, *http.Request) error {
 	return func(w http.ResponseWriter, r *http.Request) error {
-		if s.Kiosk == nil {
+		if !s.hasKiosk() {
 			return errNoKiosk
 		}
-		camera := s.Kiosk.Camera
+		camera := s.Hub.Settings().KioskCamera()
 		if tablet, paired := s.tablet(r); camera == "" && paired {
 			camera = "tablet-" + tablet.ID[:8]
 		} else if camera == "" {
@@ -66,9 +66,11 @@ func (s *server) atDesk(handle func(w http.ResponseWriter, r *http.Request, came
 	}
 }
 
+func (s *server) hasKiosk() bool { return s.Hub.Settings().HasKiosk() }
+
 var errNoKiosk = refuse(http.StatusNotFound, "this is no kiosk; start one with `facelive kiosk`, or set kiosk.enabled")
 
-func (s *server) setup(w http.ResponseWriter, r *http.Request, _ string) error {
+func (s *server) deskSetup(w http.ResponseWriter, r *http.Request, _ string) error {
 	if cookie, err := r.Cookie(tabletCookie); err == nil { // or the browser would drop it after a year
 		s.setCookie(w, r, tabletCookie, cookie.Value)
 	}
@@ -76,11 +78,11 @@ func (s *server) setup(w http.ResponseWriter, r *http.Request, _ string) error {
 	if err != nil {
 		return err
 	}
-	return reply(w, map[string]any{"words": s.Kiosk.Words, "consent": consent, "self_enrol": s.Kiosk.SelfEnrol, "own_camera": s.Kiosk.Camera == ""})
+	return reply(w, map[string]any{"words": s.Kiosk.Words, "consent": consent, "self_enrol": s.Kiosk.SelfEnrol, "own_camera": s.Hub.Settings().KioskCamera() == ""})
 }
 
 func (s *server) deskFrame(w http.ResponseWriter, r *http.Request, camera string) error {
-	if s.Kiosk.Camera != "" {
+	if s.Hub.Settings().KioskCamera() != "" {
 		return refuse(http.StatusConflict, "this kiosk uses the server's camera")
 	}
 	r.SetPathValue("camera", camera)

@@ -21,6 +21,7 @@ import (
 )
 
 func asKiosk(o *Options) {
+	o.Config.Kiosk.Enabled = true
 	words, _ := kiosk.LoadWords("")
 	o.Kiosk = kiosk.New(o.Library, people.New(o.Library, history.New(o.Library), "kiosk"), attendance.Book{Store: o.Library.Store, Zone: time.UTC}, kiosk.Options{Words: words, Log: o.Log})
 }

@@ -98,30 +98,44 @@ paths:
           description: The cameras
           content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Camera" } } } }
         default: { $ref: "#/components/responses/Problem" }
+    post:
+      summary: Add a camera, at once and for good
+      description: It needs name and source. The source cannot be a file.
+      requestBody: &cameraSettings { content: { application/json: { schema: { $ref: "#/components/schemas/CameraSettings" } } } }
+      responses:
+        "201": { $ref: "#/components/responses/Camera" }
+        default: { $ref: "#/components/responses/Problem" }
   /api/cameras/{camera}:
     parameters: [$ref: "#/components/parameters/camera"]
     patch:
-      summary: Move the pause switch, or turn the picture
-      requestBody:
-        content:
-          application/json:
-            schema:
-              type: object
-              minProperties: 1
-              properties:
-                paused: { type: boolean }
-                rotate:
-                  type: integer
-                  nullable: true
-                  enum: [0, 90, 180, 270, null]
-                  description: Degrees clockwise, until the server stops. With null, a turn is noticed by the faces.
+      summary: Change any of a camera's settings
+      description: >-
+        What is left out stays, and null gives a setting its default. A source with another host needs the password again.
+        A camera whose origin is not app takes only paused, and rotate until the server stops.
+      requestBody: *cameraSettings
       responses:
         "200": { $ref: "#/components/responses/Camera" }
         default: { $ref: "#/components/responses/Problem" }
     delete:
-      summary: Remove a camera that is not in the settings
+      summary: Remove a camera, unless it is from the settings file or the command line
       responses: &done
         "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/cameras/{camera}/settings:
+    parameters: [$ref: "#/components/parameters/camera"]
+    get:
+      summary: Get a camera's own settings
+      description: It never has the password. It has the source and the user only if the origin is app.
+      responses:
+        "200": { description: The settings, content: { application/json: { schema: { $ref: "#/components/schemas/CameraSettings" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/cameras/{camera}/sender:
+    parameters: [$ref: "#/components/parameters/camera"]
+    put:
+      summary: Say that a sender is still there, and make its camera if need be
+      description: A guest goes 30 s after its sender was last heard from, so one that sends nothing while paused calls this instead.
+      responses:
+        "200": { $ref: "#/components/responses/Camera" }
         default: { $ref: "#/components/responses/Problem" }
   /api/cameras/{camera}/stream.mjpeg:
     parameters: [$ref: "#/components/parameters/camera"]
@@ -166,6 +180,118 @@ paths:
       summary: Add the camera demo, which loops the built-in clip
       responses:
         "201": { $ref: "#/components/responses/Camera" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/preview:
+    post:
+      summary: Get one picture from a camera's settings, without saving them
+      description: With any blur, all faces that are found in it are hidden. A camera that gives no picture is answered with 422.
+      parameters: [{ name: camera, in: query, description: A camera whose settings fill in what is left out., schema: { type: string } }]
+      requestBody: *cameraSettings
+      responses: *picture
+  /api/discovery:
+    post:
+      summary: Look for webcams, and for ONVIF cameras on the network
+      responses:
+        "200":
+          description: What answered
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [webcams, cameras]
+                properties:
+                  webcams:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, source]
+                      properties: { name: { type: string }, source: { type: string }, problem: { type: string, description: Why it cannot be used. } }
+                  cameras:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, address]
+                      properties: { name: { type: string }, address: { type: string, description: Of its ONVIF service. } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/discovery/streams:
+    post:
+      summary: Ask an ONVIF camera for its streams
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [address]
+              properties: { address: { type: string }, username: { type: string }, password: { type: string } }
+      responses:
+        "200":
+          description: The streams, the largest first
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [name, source]
+                  properties: { name: { type: string }, source: { type: string }, codec: { type: string }, width: { type: integer }, height: { type: integer } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/settings:
+    get:
+      summary: Get the settings that the app can change
+      responses: &settings
+        "200": { description: The settings, content: { application/json: { schema: { $ref: "#/components/schemas/Settings" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      summary: Change strictness, keep or mqtt, at once and for good
+      description: Fewer days remove older sightings at once. A broker on another host needs the password again.
+      requestBody: { content: { application/json: { schema: { $ref: "#/components/schemas/Settings" } } } }
+      responses: *settings
+  /api/settings/mqtt/test:
+    post:
+      summary: Publish one message under TOPIC/test
+      description: The body is laid over the saved settings, and is not saved. A failure is answered with 422.
+      requestBody: { content: { application/json: { schema: { $ref: "#/components/schemas/Broker" } } } }
+      responses: *done
+  /api/webhooks:
+    post:
+      summary: Add a webhook
+      description: With no secret, one is made. Only this reply shows it.
+      requestBody: &webhook { content: { application/json: { schema: { $ref: "#/components/schemas/Webhook" } } } }
+      responses:
+        "201": { description: The webhook, content: { application/json: { schema: { $ref: "#/components/schemas/Webhook" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/webhooks/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    patch:
+      summary: Change a webhook, whose id changes with its url
+      requestBody: *webhook
+      responses:
+        "200": { description: The webhook, content: { application/json: { schema: { $ref: "#/components/schemas/Webhook" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Remove a webhook
+      responses: *done
+  /api/webhooks/{id}/test:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      summary: Send it one notice of the type test
+      description: A failure is answered with 422.
+      responses: *done
+  /api/doctor:
+    get:
+      summary: Check the installation, as facelive doctor does
+      responses:
+        "200":
+          description: The findings
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  properties: { name: { type: string }, mark: { type: string, enum: [ok, note, FAIL] }, text: { type: string } }
         default: { $ref: "#/components/responses/Problem" }
 
   /api/people:
@@ -882,6 +1008,7 @@ components:
             required: [error]
             properties:
               error: { type: string }
+              field: { type: string, description: The setting that is wrong. }
               can_force: { type: boolean, description: The request would pass with force. }
               seen_together: { type: boolean, description: "Two faces were in view at once, and it would pass with together." }
               faces: { type: array, description: Data URLs of the faces to choose between., items: { type: string } }
@@ -914,6 +1041,7 @@ components:
         strictness: { type: string, enum: [low, normal, high] }
         blur: { type: string, enum: [none, strangers, all] }
         kind: { type: string, enum: [webcam, network, file, sender] }
+        origin: { $ref: "#/components/schemas/Origin" }
         state: { type: string, enum: [connecting, online, offline, paused, finished] }
         reason: { type: string, description: Why it is offline. }
         paused: { type: boolean }
@@ -939,6 +1067,59 @@ components:
               name: { type: string }
               person: { type: string }
               flaw: { $ref: "#/components/schemas/Flaw" }
+    Origin: { type: string, enum: [app, file, command_line, guest], description: Where a camera was set up. A guest came with its sender. }
+    Areas:
+      type: array
+      nullable: true
+      description: >-
+        Polygons, each a list of corners as [x, y] in fractions of the turned picture. A request may also give a
+        rectangle as [left, top, width, height], and one area in place of a list.
+      items: {}
+    CameraSettings:
+      type: object
+      properties:
+        name: { type: string }
+        source: { type: string, description: "An address, a webcam or whip. In a reply, *** hides what may be a password, and may be sent back as it is." }
+        username: { type: string }
+        password: { type: string, writeOnly: true }
+        has_password: { type: boolean, readOnly: true }
+        origin: { $ref: "#/components/schemas/Origin" }
+        paused: { type: boolean }
+        rotate: { type: integer, nullable: true, enum: [0, 90, 180, 270, null], description: "Degrees clockwise. With null, a turn is noticed by the faces." }
+        min_face: { type: integer }
+        watch: { $ref: "#/components/schemas/Areas" }
+        ignore: { $ref: "#/components/schemas/Areas" }
+        role: { type: string, enum: [watch, kiosk] }
+        strictness: { type: string, enum: [low, normal, high], description: "Absent or null for the server's." }
+        blur: { type: string, enum: [none, strangers, all], description: "Absent or null for the server's." }
+    Broker:
+      type: object
+      properties:
+        broker: { type: string, description: Empty for none. }
+        username: { type: string }
+        password: { type: string, writeOnly: true }
+        has_password: { type: boolean, readOnly: true }
+        topic: { type: string }
+        discovery_prefix: { type: string }
+    Webhook:
+      type: object
+      properties:
+        id: { type: string, readOnly: true }
+        url: { type: string, description: "In a reply, *** hides what may be a password." }
+        secret: { type: string }
+        events: &names { type: array, nullable: true, items: { type: string } }
+        people: *names
+        cameras: *names
+        cooldown_seconds: { type: integer }
+        fixed: { type: boolean, readOnly: true, description: It is from the settings file. }
+    Settings:
+      type: object
+      properties:
+        strictness: { type: string, enum: [low, normal, high] }
+        keep: { type: object, properties: { days: { type: integer }, stranger_days: { type: integer } } }
+        mqtt: { $ref: "#/components/schemas/Broker" }
+        webhooks: { type: array, readOnly: true, items: { $ref: "#/components/schemas/Webhook" } }
+        fixed: { type: array, readOnly: true, description: "What a file or a flag gives, such as keep.days or mqtt.", items: { type: string } }
     Match:
       type: object
       nullable: true

@@ -13,11 +13,13 @@ import (
 	"facelive/internal/base/jobs"
 	"facelive/internal/cameras"
 	"facelive/internal/cameras/stream"
+	"facelive/internal/config"
 	"facelive/internal/engine/enroll"
 	"facelive/internal/history"
 	"facelive/internal/history/export"
 	"facelive/internal/kiosk/attendance"
 	"facelive/internal/people"
+	"facelive/internal/setup"
 	"facelive/internal/store"
 )
 
@@ -25,6 +27,8 @@ import (
 type problem struct {
 	status  int
 	Message string `json:"error"`
+	// Field is the setting that is wrong.
+	Field string `json:"field,omitempty"`
 	// CanForce means that the request would pass with force.
 	CanForce bool `json:"can_force,omitempty"`
 	// SeenTogether means that it would pass with together.
@@ -50,7 +54,13 @@ func problemOf(err error) problem {
 	}
 	p := problem{status: http.StatusInternalServerError, Message: store.Explain(err).Error()}
 	tooLarge, isTooLarge := errors.AsType[*http.MaxBytesError](err)
+	mistake, isMistake := errors.AsType[config.Mistake](err)
+	p.Field = mistake.Place
 	switch {
+	case is[setup.Conflict](err):
+		p.status = http.StatusConflict
+	case isMistake:
+		p.status = http.StatusBadRequest
 	case isTooLarge:
 		p.status, p.Message = http.StatusRequestEntityTooLarge, fmt.Sprintf("too large: the limit here is %g MB", float64(tooLarge.Limit)/megabyte)
 	case errors.Is(err, store.ErrNotFound), errors.Is(err, cameras.ErrNoCamera), errors.Is(err, cameras.ErrTrackGone), errors.Is(err, jobs.ErrNoJob):

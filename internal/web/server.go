@@ -20,6 +20,7 @@ import (
 	"facelive/internal/history/export"
 	"facelive/internal/kiosk"
 	"facelive/internal/people"
+	"facelive/internal/setup"
 	"facelive/internal/web/compreface"
 )
 
@@ -34,10 +35,14 @@ type Options struct {
 	Jobs    *jobs.Runner
 	Hub     *cameras.Hub
 	Peers   *stream.Peers
-	Config  config.Config
+	Setup   *setup.Setup
+	// Config is as at the start. The hub has the settings that can change.
+	Config config.Config
+	// Doctor checks the installation.
+	Doctor func() []Finding
 	// Watch means that it stores sightings.
 	Watch bool
-	// Kiosk is nil unless this is one.
+	// Kiosk is used only while the settings have one.
 	Kiosk *kiosk.Kiosk
 	// CompreFace, if set, serves its own routes, under its own rules of access.
 	CompreFace http.Handler
@@ -52,9 +57,9 @@ type Options struct {
 
 type server struct {
 	Options
-	viewers, listeners, uploads, cutters seats
-	decoding                             sync.Mutex // one photo at a time, to bound memory
-	demoClip                             func() (string, error)
+	viewers, listeners, uploads, cutters, previews seats
+	decoding                                       sync.Mutex // one photo at a time, to bound memory
+	demoClip                                       func() (string, error)
 }
 
 type route struct {
@@ -74,6 +79,9 @@ func (s *server) routes() []route {
 		{"GET /api/here", s.here},
 
 		{"GET /api/cameras", s.listCameras},
+		{"POST /api/cameras", s.addCamera},
+		{"GET /api/cameras/{camera}/settings", s.cameraSettings},
+		{"PUT /api/cameras/{camera}/sender", s.keepSender},
 		{"PATCH /api/cameras/{camera}", s.changeCamera},
 		{"DELETE /api/cameras/{camera}", s.removeCamera},
 		{"GET /api/cameras/{camera}/stream.mjpeg", s.mjpeg},
@@ -82,6 +90,18 @@ func (s *server) routes() []route {
 		{"GET /api/cameras/{camera}/tracks/{track}/crop.jpg", s.trackCrop},
 		{"POST /api/cameras/{camera}/tracks/{track}/name", s.nameTrack},
 		{"POST /api/demo", s.startDemo},
+		{"POST /api/preview", s.preview},
+		{"POST /api/discovery", s.discover},
+		{"POST /api/discovery/streams", s.listStreams},
+
+		{"GET /api/settings", s.showSettings},
+		{"PATCH /api/settings", s.changeSettings},
+		{"POST /api/settings/mqtt/test", s.testBroker},
+		{"POST /api/webhooks", s.saveWebhook},
+		{"PATCH /api/webhooks/{id}", s.saveWebhook},
+		{"DELETE /api/webhooks/{id}", s.removeWebhook},
+		{"POST /api/webhooks/{id}/test", s.testWebhook},
+		{"GET /api/doctor", s.doctor},
 
 		{"GET /api/people", s.listPeople},
 		{"POST /api/people", s.addPerson},
@@ -160,11 +180,11 @@ func (s *server) routes() []route {
 
 // New returns the handler for all routes.
 func New(options Options) http.Handler {
-	const mostListeners, mostUploads, mostCutters = 64, 8, 2
+	const mostListeners, mostUploads, mostCutters, mostPreviews = 64, 8, 2, 4
 	s := &server{
 		Options: options,
 		viewers: make(seats, options.Config.Stream.MaxViewers), listeners: make(seats, mostListeners), uploads: make(seats, mostUploads),
-		cutters: make(seats, mostCutters),
+		cutters: make(seats, mostCutters), previews: make(seats, mostPreviews),
 	}
 	s.demoClip = sync.OnceValues(s.composeDemo)
 	mux := http.NewServeMux()
@@ -194,7 +214,7 @@ func New(options Options) http.Handler {
 
 // noRoute stands in for the mux's own refusals, which are not JSON.
 func noRoute(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) error {
-	allowed := strings.Join(slices.DeleteFunc([]string{"OPTIONS", "GET", "POST", "PATCH", "DELETE"}, func(method string) bool {
+	allowed := strings.Join(slices.DeleteFunc([]string{"OPTIONS", "GET", "POST", "PUT", "PATCH", "DELETE"}, func(method string) bool {
 		_, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL})
 		return pattern == "/"
 	}), ", ")

@@ -42,7 +42,7 @@ func (s *server) hides(v store.Sighting) bool {
 	if camera, err := s.Hub.Camera(v.Camera); err == nil {
 		return camera.Settings().Blur.Hides(v.Status)
 	}
-	return s.Config.Blur.Hides(v.Status) || overlay.Blur(v.Blur).Hides(v.Status)
+	return s.Hub.Settings().Blur.Hides(v.Status) || overlay.Blur(v.Blur).Hides(v.Status)
 }
 
 // sighting returns the one in a request's path, unless it is kept only for a decision.

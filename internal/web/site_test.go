@@ -21,6 +21,7 @@ import (
 	"facelive/internal/config"
 	"facelive/internal/history"
 	"facelive/internal/people"
+	"facelive/internal/setup"
 	"facelive/internal/testkit"
 	"facelive/internal/testkit/mattest"
 )
@@ -48,6 +49,10 @@ func newOptions(t testing.TB, changes ...func(*Options)) Options {
 	t.Cleanup(o.Jobs.Wait)
 	t.Cleanup(o.Hub.Close)
 	var err error
+	o.Setup, err = setup.Open(setup.Options{Store: o.Library.Store, Hub: o.Hub, Command: "run", Log: o.Log}, o.Config, nil)
+	require.NoError(t, err)
+	require.NoError(t, o.Setup.Apply(o.Config))
+	o.Doctor = func() []Finding { return []Finding{} }
 	o.Peers, err = stream.Listen(stream.Network{IP: net.IPv4(127, 0, 0, 1)})
 	require.NoError(t, err)
 	t.Cleanup(o.Peers.Close)

@@ -18,7 +18,7 @@ const tabletCookie = "facelive_kiosk"
 // tablet returns the paired tablet that makes a request.
 func (s *server) tablet(r *http.Request) (store.Tablet, bool) {
 	cookie, err := r.Cookie(tabletCookie)
-	if err != nil || s.Kiosk == nil {
+	if err != nil || !s.hasKiosk() {
 		return store.Tablet{}, false
 	}
 	tablet, err := s.Library.Store.TabletWith(cookie.Value)
@@ -92,7 +92,7 @@ func (s *server) revokeTablet(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) pair(w http.ResponseWriter, r *http.Request) error {
-	if s.Kiosk == nil {
+	if !s.hasKiosk() {
 		return errNoKiosk
 	}
 	token, err := s.Library.Store.Pair(r.URL.Query().Get("code"))

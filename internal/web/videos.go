@@ -46,7 +46,7 @@ func (s *server) showVideo(w http.ResponseWriter, r *http.Request) error {
 // atFile gives a handler the path of an indexed file. A request names only an id, so no other file can be reached.
 func (s *server) atFile(handle func(w http.ResponseWriter, r *http.Request, path string) error) func(http.ResponseWriter, *http.Request) error {
 	return func(w http.ResponseWriter, r *http.Request) error {
-		if s.Config.Blur != overlay.BlurNone {
+		if s.Hub.Settings().Blur != overlay.BlurNone {
 			return refuse(http.StatusForbidden, "recordings are not shown while faces are blurred")
 		}
 		path, err := s.History.Locate(r.PathValue("id"))

@@ -4,7 +4,7 @@
  * @typedef {{id: string, name: string, photos: number}} Person
  * @typedef {{track: number, box: [number, number, number, number], status: string, name?: string, person?: string,
  *   flaw?: string}} Face
- * @typedef {{name: string, kind: string, role?: string, state: string, reason?: string, paused: boolean, removable: boolean,
+ * @typedef {{name: string, kind: string, origin: string, role?: string, state: string, reason?: string, paused: boolean, removable: boolean,
  *   width: number, height: number, fps: number, face_size: number, overloaded: boolean, faces: Face[]}} Camera
  * @typedef {{name: string, votes: number, similarity: number}} Match
  * @typedef {{id: string, camera: string, start: string, end: string, status: string, person: string | null,
@@ -12,7 +12,7 @@
  *   evidence: {samples: number, best: Match | null, runner_up: Match | null}}} Sighting
  * @typedef {{camera: string, track: number, from: string, status: string, person: string | null, name: string | null}} Presence
  * @typedef {{kiosk: boolean, watch: boolean, pack: string, keep_days: number, keep_stranger_days: number,
- *   max_upload_bytes: number}} Status
+ *   max_upload_bytes: number, role: "administrator" | "viewer", user?: string}} Status
  * @typedef {{id: string, source: string, photo: boolean, length: number, recorded: string, tracks: number}} Video
  * @typedef {{id: string, video: string, source: string, start: number, end: number, name: string | null,
  *   person: string | null, confidence: number, decided?: boolean, stranger?: number}} Appearance
@@ -29,12 +29,13 @@
 export class Refusal extends Error {
   /**
    * @param {number} status
-   * @param {{error?: string, can_force?: boolean, seen_together?: boolean, faces?: string[]}} body
+   * @param {{error?: string, field?: string, can_force?: boolean, seen_together?: boolean, faces?: string[]}} body
    */
   constructor(status, body) {
     const message = body.error ?? `the server answered ${status}`;
     super(message === "not found" ? "that is not there; it may have been erased or merged" : message);
     this.status = status;
+    this.field = body.field ?? "";
     this.canForce = body.can_force ?? false;
     this.seenTogether = body.seen_together ?? false;
     this.faces = body.faces ?? [];
@@ -56,7 +57,7 @@ export async function request(address, init) {
   const response = await fetch(address, init).catch(() => {
     throw new Error("facelive does not answer");
   });
-  if (response.status === 401) location.assign("login");
+  if (response.status === 401) location.assign(`login${location.hash}`);
   if (!response.ok) throw new Refusal(response.status, await response.json().catch(() => ({})));
   return response;
 }

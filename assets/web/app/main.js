@@ -1,8 +1,11 @@
 /** Shows the page that the address names. */
+import { showAccount } from "./account.js";
+import { accounts } from "./accounts.js";
 import { activity } from "./activity.js";
 import { Refusal, status } from "./api.js";
 import { attendance } from "./attendance.js";
 import { banner, checkHealth } from "./banners.js";
+import { cameraPages } from "./cameras.js";
 import { corrections } from "./corrections.js";
 import { el, empty, fill, messageOf, sentence } from "./dom.js";
 import { connect, feed } from "./feed.js";
@@ -11,6 +14,7 @@ import { live } from "./live.js";
 import { people } from "./people.js";
 import { person } from "./person.js";
 import { refresh, refreshBy } from "./refresh.js";
+import { settings } from "./settings.js";
 import { stranger, strangers } from "./strangers.js";
 import { kiosk } from "./tablets.js";
 import { video } from "./timeline.js";
@@ -64,6 +68,9 @@ function draw(page, section, id, query, signal) {
   if (section === "corrections") return corrections(page, query.get("person"));
   if (section === "attendance") return attendance(page, signal);
   if (section === "kiosk") return kiosk(page);
+  if (section === "cameras") return cameraPages(page, id, query, signal);
+  if (section === "settings") return settings(page, signal);
+  if (section === "accounts") return accounts(page, signal);
   return live(page, signal);
 }
 
@@ -72,6 +79,7 @@ feed.addEventListener("open", async () => {
   banner("lost", false);
   checkHealth();
   const server = await status();
+  showAccount(server);
   banner("classic", server.pack === "classic");
   for (const link of document.querySelectorAll("[data-needs]"))
     link.toggleAttribute("hidden", !(link.getAttribute("data-needs") === "kiosk" ? server.kiosk : server.watch));

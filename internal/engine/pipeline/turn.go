@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -21,6 +22,19 @@ var Rotations = []Rotation{"0", "90", "180", "270"}
 
 // Quarters returns 0 for the empty rotation.
 func (r Rotation) Quarters() int { return max(slices.Index(Rotations, r), 0) }
+
+// MarshalJSON gives a number, or null for the empty rotation.
+func (r Rotation) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(r, "null")), nil }
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (r *Rotation) UnmarshalJSON(data []byte) error {
+	if *r = Rotation(data); *r == "null" {
+		*r = ""
+	} else if !slices.Contains(Rotations, *r) {
+		return errors.New("give rotate as the number 0, 90, 180 or 270, or as null to have a turn noticed")
+	}
+	return nil
+}
 
 // Photo returns a still picture turned upright, and its faces.
 func (r Rotation) Photo(d detect.Detector, f *capture.Frame) (*capture.Frame, []face.Detection, error) {

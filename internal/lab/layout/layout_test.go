@@ -16,7 +16,7 @@ import (
 )
 
 // wings are in order: each may use only those after it.
-var wings = strings.Fields("testkit lab app web notify kiosk cameras config people history engine store base")
+var wings = strings.Fields("testkit lab app web setup notify kiosk cameras config people history engine store base")
 
 // sources returns the text of each Go file that is no test, by its path.
 func sources(t *testing.T) map[string]string {

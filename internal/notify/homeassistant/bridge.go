@@ -21,7 +21,6 @@ import (
 // Options are a bridge's settings and sources.
 type Options struct {
 	config.MQTT
-	Keep  config.Keep
 	Store *store.Store
 	Hub   *cameras.Hub
 	Log   *slog.Logger
@@ -114,9 +113,9 @@ func (b *Bridge) dropOldEvents() {
 // faceOf returns no picture if the face is hidden, or has gone. A picture is kept
 // on the broker as long as a sighting is in the database, and an hour at least.
 func (b *Bridge) faceOf(v notify.Visit, person string) face {
-	status, days := recognize.Known, b.Keep.Days
+	status, days := recognize.Known, b.Hub.Settings().Keep.Days
 	if person == "" {
-		status, days = recognize.Unknown, b.Keep.StrangerDays
+		status, days = recognize.Unknown, b.Hub.Settings().Keep.StrangerDays
 	}
 	camera, err := b.Hub.Camera(v.Camera)
 	if err != nil || camera.Settings().Blur.Hides(status) {

@@ -16,8 +16,10 @@ import (
 	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
+	"github.com/eclipse/paho.mqtt.golang/packets"
 
 	"facelive/internal/cameras"
+	"facelive/internal/config"
 )
 
 // Run keeps the broker informed until ctx ends, and connects again whenever it must.
@@ -56,17 +58,45 @@ type session struct {
 	again time.Time  // when to announce everything again, if set
 }
 
-func (s *session) connect() error {
-	options := mqtt.NewClientOptions().AddBroker(s.Broker).SetClientID("facelive-"+idOf(s.Topic)).SetUsername(s.Username).SetPassword(s.Password).
-		SetWill(s.availability(), "offline", 1, true).SetKeepAlive(15 * time.Second).SetConnectTimeout(5 * time.Second).SetWriteTimeout(brokerTimeout).
-		SetAutoReconnect(false).SetOrderMatters(false).SetConnectionLostHandler(func(_ mqtt.Client, err error) { s.lost <- err })
-	if s.CA != "" {
+func clientOptions(m config.MQTT) (*mqtt.ClientOptions, error) {
+	options := mqtt.NewClientOptions().AddBroker(m.Broker).SetClientID("facelive-" + idOf(m.Topic)).SetUsername(m.Username).SetPassword(m.Password).
+		SetKeepAlive(15 * time.Second).SetConnectTimeout(5 * time.Second).SetWriteTimeout(brokerTimeout).SetAutoReconnect(false).SetOrderMatters(false)
+	if m.CA != "" {
 		authorities := x509.NewCertPool()
-		if pem, err := os.ReadFile(s.CA); err != nil || !authorities.AppendCertsFromPEM(pem) {
-			return cmp.Or(err, fmt.Errorf("%s holds no certificate in PEM form", s.CA))
+		if pem, err := os.ReadFile(m.CA); err != nil || !authorities.AppendCertsFromPEM(pem) {
+			return nil, cmp.Or(err, fmt.Errorf("%s holds no certificate in PEM form", m.CA))
 		}
 		options.SetTLSConfig(&tls.Config{RootCAs: authorities})
 	}
+	return options, nil
+}
+
+// Test connects to a broker beside any running bridge, and publishes one message under TOPIC/test.
+func Test(ctx context.Context, m config.MQTT) error {
+	if m.Broker == "" {
+		return errors.New("give the broker's address first")
+	}
+	options, err := clientOptions(m)
+	if err != nil {
+		return err
+	}
+	s := session{ctx: ctx, client: mqtt.NewClient(options.SetClientID(options.ClientID + "-test"))}
+	defer s.client.Disconnect(100)
+	switch err := s.wait(s.client.Connect()); {
+	case errors.Is(err, packets.ErrorRefusedNotAuthorised), errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword):
+		return errors.New("the broker refuses this user and password; check both")
+	case err != nil:
+		return fmt.Errorf("the broker cannot be reached (%w); check its address and port, and that it is running", err)
+	}
+	return s.wait(s.client.Publish(m.Topic+"/test", 1, false, "hello from facelive"))
+}
+
+func (s *session) connect() error {
+	options, err := clientOptions(s.MQTT)
+	if err != nil {
+		return err
+	}
+	options.SetWill(s.availability(), "offline", 1, true).SetConnectionLostHandler(func(_ mqtt.Client, err error) { s.lost <- err })
 	s.client = mqtt.NewClient(options)
 	if err := s.wait(s.client.Connect()); err != nil {
 		return err

@@ -4,10 +4,8 @@ package webhook
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/url"
 	"slices"
@@ -63,7 +61,7 @@ func New(s *store.Store, hooks []config.Webhook, log *slog.Logger) (*Sender, err
 			return nil, err
 		}
 		sender.endpoints = append(sender.endpoints, &endpoint{
-			Webhook: h, key: fmt.Sprintf("%.12x", sha256.Sum256([]byte(h.URL))), signer: signer,
+			Webhook: h, key: h.ID(), signer: signer,
 			log: log.With("webhook", i+1, "host", address.Host), wake: make(chan struct{}, 1), told: map[[3]string]time.Time{},
 		})
 	}

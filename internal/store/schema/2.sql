@@ -24,13 +24,17 @@ ALTER TABLE shared RENAME COLUMN pack TO network;
 
 ALTER TABLE state ADD COLUMN purges INTEGER NOT NULL DEFAULT 0; -- rises when a user erases a face, so that every process drops it from memory
 
+-- What was set up in the web app, as JSON, for each command that serves it. It holds cameras' and brokers' passwords.
+INSERT INTO settings VALUES ('setup of run', '{}'), ('setup of kiosk', '{}');
+
 CREATE TABLE cameras (
   id         TEXT PRIMARY KEY,
   name       TEXT NOT NULL UNIQUE,
   role       TEXT NOT NULL DEFAULT 'watch', -- these three are as it last ran
   strictness TEXT NOT NULL DEFAULT 'normal',
   blur       TEXT NOT NULL DEFAULT 'none',
-  paused     INTEGER NOT NULL DEFAULT 0,
+  paused     INTEGER NOT NULL DEFAULT 0, -- its switch
+  set_paused INTEGER NOT NULL DEFAULT 0, -- its setting, which moves the switch only when it changes
   last_track INTEGER NOT NULL DEFAULT 0 -- no track of it has had a higher number
 );
 

@@ -30,10 +30,10 @@ const Prefix = "/api/v1/"
 
 type api struct {
 	*gallery.Library
-	people *people.Registry
-	rule   recognize.Rule
-	key    uuid.UUID
-	log    *slog.Logger
+	people     *people.Registry
+	strictness func() recognize.Strictness
+	key        uuid.UUID
+	log        *slog.Logger
 	// One picture is worked on at a time, so that the cameras keep the other cores. A few more may wait.
 	turn, seats chan struct{}
 }
@@ -42,8 +42,8 @@ type api struct {
 type handler func(*http.Request) (any, error)
 
 // New returns the handler for all routes. One key serves recognition, detection and verification.
-func New(library *gallery.Library, registry *people.Registry, rule recognize.Rule, key uuid.UUID, log *slog.Logger) http.Handler {
-	a := &api{library, registry, rule, key, log, make(chan struct{}, 1), make(chan struct{}, 32)}
+func New(library *gallery.Library, registry *people.Registry, strictness func() recognize.Strictness, key uuid.UUID, log *slog.Logger) http.Handler {
+	a := &api{library, registry, strictness, key, log, make(chan struct{}, 1), make(chan struct{}, 32)}
 	mux := http.NewServeMux()
 	for _, r := range []struct {
 		method, path string

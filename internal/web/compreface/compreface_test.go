@@ -39,9 +39,8 @@ type client struct {
 
 func newClient(t testing.TB) client {
 	library := testkit.Library(t)
-	rule, err := library.Pack.Rule(recognize.Fused, recognize.Normal)
-	require.NoError(t, err)
-	web := httptest.NewServer(New(library, people.New(library, history.New(library), "CompreFace"), rule, uuid.MustParse(key), slog.Default()))
+	normal := func() recognize.Strictness { return recognize.Normal }
+	web := httptest.NewServer(New(library, people.New(library, history.New(library), "CompreFace"), normal, uuid.MustParse(key), slog.Default()))
 	t.Cleanup(web.Close)
 	return client{t, web.URL, key}
 }

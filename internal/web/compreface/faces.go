@@ -107,7 +107,11 @@ func (a *api) judge(picture *capture.Frame, results []*result, against *recogniz
 	for i, r := range results {
 		found[i] = r.detection
 	}
-	p := pipeline.New(a.Pack, func() *recognize.Gallery { return against }, pipeline.Options{Rule: a.rule}, func(pipeline.Event) {})
+	rule, err := a.Pack.Rule(recognize.Fused, a.strictness())
+	if err != nil {
+		return err
+	}
+	p := pipeline.New(a.Pack, func() *recognize.Gallery { return against }, pipeline.Options{Rule: rule}, func(pipeline.Event) {})
 	tracks, err := p.Still(picture, found)
 	for i, t := range tracks {
 		r := results[i]
