@@ -9,7 +9,8 @@ rm -rf "$out"
 mkdir -p "$own/bin" "$own/lib" "$out/bin" "$licences"
 
 # OpenVINO loads its processor plug-in and its model reader by name, so ldd does not see them.
-loaded=$(ls "$env"/lib/openvino-*/libopenvino_intel_cpu_plugin.so "$env"/lib/libopenvino_ir_frontend.so.???? "$env"/lib/libtbbmalloc.so.?)
+# The plug-in is named after the processor: intel, or arm.
+loaded=$(ls "$env"/lib/openvino-*/libopenvino_*_cpu_plugin.so "$env"/lib/libopenvino_ir_frontend.so.???? "$env"/lib/libtbbmalloc.so.?)
 # shellcheck disable=SC2086 # make refuses an ENV with spaces
 linked=$(ldd "$program" $loaded | awk -v env="$env/" 'index($3, env) == 1 { print $3 }')
 files=$(

@@ -1,37 +1,49 @@
 package main
 
 import (
-	"fmt"
+	"errors"
+	"path/filepath"
 	"strconv"
 	"strings"
 
 	"facelive/capture"
 )
 
+// checkCameras takes a picture with each webcam.
 func (a *program) checkCameras() (string, error) {
-	var found []string
-	var first error
-	for index := range 6 {
-		webcam, err := a.openWebcam(fmt.Sprint(index))
+	var lines []string
+	works := false
+	for _, info := range capture.Webcams() {
+		webcam, err := a.openWebcam(info.Source)
 		if err == nil {
 			_, err = webcam.Next()
-			if err == nil {
-				found = append(found, fmt.Sprint(index))
-			}
 			webcam.Close()
 		}
-		if index == 0 {
-			first = err
+		line := info.Name + ", as " + info.Source
+		if err != nil {
+			line = info.Name + ": " + err.Error()
 		}
+		lines, works = append(lines, line), works || err == nil
 	}
-	if len(found) == 0 {
-		return "", fmt.Errorf("%w\nFiles need no webcam. WSL2 passes none through unless it is attached with usbipd", first)
+	if len(lines) == 0 {
+		lines = []string{"no webcam is plugged in"}
 	}
-	return "webcam " + strings.Join(found, ", "), nil
+	if !works {
+		return "", errors.New(strings.Join(lines, "\n") + "\nFiles need no webcam. WSL2 passes none through unless it is attached with usbipd")
+	}
+	return strings.Join(lines, "\n"), nil
 }
 
-func (a *program) openWebcam(source string) (webcam capture.Source, err error) {
-	index, _ := strconv.Atoi(strings.TrimPrefix(source, "/dev/video"))
+// openWebcam takes a number or a device. A link is followed each time, since a webcam that is plugged in again may get another number.
+func (a *program) openWebcam(source string) (capture.Source, error) {
+	if filepath.IsAbs(source) {
+		source, _ = filepath.EvalSymlinks(source) // a missing device gives no number
+	}
+	index, err := strconv.Atoi(strings.TrimPrefix(source, "/dev/video"))
+	if err != nil {
+		return nil, errors.New("the webcam does not open: check that it is plugged in")
+	}
+	var webcam *capture.Webcam
 	a.onMainThread(func() { webcam, err = capture.OpenWebcam(index) })
 	return webcam, err
 }
