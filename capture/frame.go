@@ -1,6 +1,9 @@
 // Package capture gives timed frames from files, webcams and network cameras,
 // reads photos, and encodes frames as H.264.
 //
+// A [Demuxer] gives a network camera's frames still encoded, to be kept or passed
+// on, and a [Decoder] decodes them.
+//
 // Whatever the source, a [Frame] is upright, has square pixels and lives in Go's
 // memory. Frames are safe to share between goroutines as long as nobody writes to them.
 package capture

@@ -5,11 +5,10 @@ import "C"
 
 import (
 	"context"
-	"errors"
 	"io"
 	"path/filepath"
 	"strconv"
-	"time"
+	"syscall"
 	"unsafe"
 )
 
@@ -26,14 +25,7 @@ type input struct {
 	packet  *C.AVPacket
 	dog     *C.watchdog
 	release func() // parts the watchdog from its context
-	stall   time.Duration
-	asked   time.Time // when the present wait began
 }
-
-var (
-	errStalled  = errors.New("no data arrives")
-	errNoStream = errors.New("the address gives no video stream that facelive can read")
-)
 
 func openFileInput(ctx context.Context, path string) (*input, error) {
 	absolute, err := filepath.Abs(path)
@@ -41,13 +33,16 @@ func openFileInput(ctx context.Context, path string) (*input, error) {
 		return nil, err
 	}
 	// The prefix keeps a colon in the name from being read as a protocol.
-	return openInput(ctx, "file:"+absolute, 0, fileOptions)
+	return openInput(ctx, "file:"+absolute, fileOptions)
 }
 
-// openInput gives up, here and in every read, when ctx ends or when nothing has
-// come for the stall time. Zero waits for ever.
-func openInput(ctx context.Context, address string, stall time.Duration, options map[string]string) (*input, error) {
-	in := &input{format: C.avformat_alloc_context(), packet: C.av_packet_alloc(), stall: stall}
+// openInput gives up, here and in every read, when ctx ends.
+func openInput(ctx context.Context, address string, options map[string]string) (*input, error) {
+	return newInput(ctx).open(address, nil, options)
+}
+
+func newInput(ctx context.Context) *input {
+	in := &input{format: C.avformat_alloc_context(), packet: C.av_packet_alloc()}
 	in.dog = C.watchdog_new(in.format)
 	stopped := make(chan struct{})
 	cancel := context.AfterFunc(ctx, func() {
@@ -59,21 +54,20 @@ func openInput(ctx context.Context, address string, stall time.Duration, options
 			<-stopped
 		}
 	}
+	return in
+}
 
+// open closes the input if it fails.
+func (in *input) open(address string, kind *C.AVInputFormat, options map[string]string) (*input, error) {
 	url, settings := C.CString(address), dictionary(options)
 	defer C.free(unsafe.Pointer(url))
 	defer C.av_dict_free(&settings)
 	format := in.format
-	in.allow()
-	code := C.avformat_open_input(&format, url, nil, &settings)
+	code := C.avformat_open_input(&format, url, kind, &settings)
 	in.format = format
 	if code < 0 {
-		err := in.readError(code)
-		if !errors.Is(err, errStalled) && (code == C.AVERROR_INVALIDDATA || code == -C.EINVAL) {
-			err = errNoStream // such as a web page, or a single picture
-		}
 		in.close()
-		return nil, err
+		return nil, readError(code)
 	}
 	return in, nil
 }
@@ -90,16 +84,8 @@ func (in *input) probe() error {
 		limits[i] = dictionary(map[string]string{"max_pixels": strconv.Itoa(maxFramePixels)})
 		defer C.av_dict_free(&limits[i])
 	}
-	in.allow()
-	if code := C.avformat_find_stream_info(in.format, &limits[0]); code == C.ERR_EXIT {
-		return errStalled
-	}
+	C.avformat_find_stream_info(in.format, &limits[0])
 	return nil // a stream may still decode when probing fails
-}
-
-func (in *input) allow() {
-	in.asked = time.Now()
-	C.watchdog_allow(in.dog, C.int64_t(in.stall.Microseconds()))
 }
 
 func (in *input) streams() []*C.AVStream {
@@ -127,32 +113,31 @@ func (in *input) choose(kind C.enum_AVMediaType) *C.AVStream {
 
 // read puts the stream's next packet in in.packet. It returns io.EOF at the end.
 func (in *input) read(stream *C.AVStream) error {
-	in.allow()
 	for {
-		C.av_packet_unref(in.packet)
-		if code := C.av_read_frame(in.format, in.packet); code < 0 {
-			return in.readError(code)
-		}
-		if in.packet.stream_index == stream.index {
-			return nil
+		if err := in.readAny(); err != nil || in.packet.stream_index == stream.index {
+			return err
 		}
 	}
 }
 
-// readError goes by the clock as well, since RTSP and TLS turn a timeout into other errors.
-func (in *input) readError(code C.int) error {
+func (in *input) readAny() error {
+	C.av_packet_unref(in.packet)
+	return readError(C.av_read_frame(in.format, in.packet))
+}
+
+func readError(code C.int) error {
+	const mostErrno = 255
 	switch {
-	case code == C.ERR_EXIT, in.stall > 0 && time.Since(in.asked) >= in.stall:
-		return errStalled
 	case code == C.ERR_EOF:
 		return io.EOF
+	case code < 0 && code >= -mostErrno:
+		return syscall.Errno(-code)
 	}
 	return avError(code)
 }
 
 func (in *input) close() {
 	format, packet := in.format, in.packet
-	C.watchdog_allow(in.dog, C.int64_t(time.Second.Microseconds())) // for a camera's goodbye
 	C.avformat_close_input(&format)
 	C.av_packet_free(&packet)
 	in.release()

@@ -2,12 +2,11 @@
 
 struct watchdog {
   atomic_int stopped;
-  atomic_llong deadline;
 };
 
 static int expired(void *opaque) {
   watchdog *w = opaque;
-  return w->stopped || (w->deadline && av_gettime_relative() > w->deadline);
+  return w->stopped;
 }
 
 watchdog *watchdog_new(AVFormatContext *format) {
@@ -16,11 +15,26 @@ watchdog *watchdog_new(AVFormatContext *format) {
   return w;
 }
 
-void watchdog_allow(watchdog *w, int64_t microseconds) {
-  w->deadline = microseconds ? av_gettime_relative() + microseconds : 0;
+void watchdog_stop(watchdog *w) { w->stopped = 1; }
+
+int faceliveRead(uintptr_t handle, uint8_t *buffer, int size);
+int64_t faceliveSeek(uintptr_t handle, int64_t offset, int whence);
+
+static int download_read(void *handle, uint8_t *buffer, int size) { return faceliveRead((uintptr_t)handle, buffer, size); }
+
+static int64_t download_seek(void *handle, int64_t offset, int whence) {
+  return faceliveSeek((uintptr_t)handle, offset, whence & ~AVSEEK_FORCE);
 }
 
-void watchdog_stop(watchdog *w) { w->stopped = 1; }
+AVIOContext *download_new(uintptr_t handle, int seekable) {
+  enum { size = 32768 };
+  return avio_alloc_context(av_malloc(size), size, 0, (void *)handle, download_read, NULL, seekable ? download_seek : NULL);
+}
+
+void download_free(AVIOContext *reader) {
+  av_freep(&reader->buffer);
+  avio_context_free(&reader);
+}
 
 int scale_into(struct SwsContext *scaler, const AVFrame *frame, int rows, uint8_t *pix, int width, int height) {
   uint8_t *planes[4];

@@ -7,19 +7,21 @@
 #include <libavformat/avformat.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/opt.h>
-#include <libavutil/time.h>
 #include <libswresample/swresample.h>
 #include <libswscale/swscale.h>
 
-enum { ERR_AGAIN = AVERROR(EAGAIN), ERR_EOF = AVERROR_EOF, ERR_EXIT = AVERROR_EXIT };
+enum { ERR_AGAIN = AVERROR(EAGAIN), ERR_EOF = AVERROR_EOF };
 
 void quiet_opencv(void);
 
-// A watchdog interrupts a blocked read when it is stopped or its deadline passes.
+// A watchdog interrupts a blocked read when it is stopped.
 typedef struct watchdog watchdog;
 watchdog *watchdog_new(AVFormatContext *format);
-void watchdog_allow(watchdog *w, int64_t microseconds);
 void watchdog_stop(watchdog *w);
+
+// download_new returns a reader that calls back into Go with the handle.
+AVIOContext *download_new(uintptr_t handle, int seekable);
+void download_free(AVIOContext *reader);
 
 // scale_into converts a decoded frame into contiguous I420.
 int scale_into(struct SwsContext *scaler, const AVFrame *frame, int rows, uint8_t *pix, int width, int height);

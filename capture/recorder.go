@@ -98,7 +98,7 @@ func (r *Recorder) start(f *Frame) error {
 	r.stream = C.avformat_new_stream(format, nil)
 	r.stream.time_base = videoClock
 	C.avcodec_parameters_from_context(r.stream.codecpar, r.encoder.context)
-	if r.original != nil {
+	if r.original != nil && r.original.live == nil { // only a file can be opened again for its sound
 		from, to := r.original.stream.codecpar, r.stream.codecpar
 		if from.color_space != C.AVCOL_SPC_RGB {
 			to.color_space, to.color_primaries, to.color_trc = from.color_space, from.color_primaries, from.color_trc

@@ -13,7 +13,7 @@ import (
 func (v *Video) SkipTo(at time.Duration) (time.Duration, error) {
 	now, err := v.Next()
 	const worthwhile = 3 * time.Second
-	if err == nil && at-now > worthwhile && v.in.seek(v.stream, v.clock.origin+at) {
+	if err == nil && at-now > worthwhile && v.live == nil && v.in.seek(v.stream, v.clock.origin+at) {
 		C.avcodec_flush_buffers(v.decoder.context)
 		v.clock.now = math.MinInt64 / 2 // the keyframe may lie before the last frame read
 	}
@@ -30,13 +30,15 @@ func (in *input) seek(stream *C.AVStream, stamp time.Duration) bool {
 }
 
 // Recorded returns when the file says that it was made, if it says anything likely.
-func (v *Video) Recorded() (time.Time, bool) {
+func (v *Video) Recorded() (time.Time, bool) { return v.recorded, v.recorded.Year() > 1970 }
+
+func (in *input) recorded() time.Time {
 	key := C.CString("creation_time")
 	defer C.free(unsafe.Pointer(key))
-	entry := C.av_dict_get(v.in.format.metadata, key, nil, 0)
+	entry := C.av_dict_get(in.format.metadata, key, nil, 0)
 	if entry == nil {
-		return time.Time{}, false
+		return time.Time{}
 	}
-	t, err := time.Parse(time.RFC3339, C.GoString(entry.value))
-	return t, err == nil && t.Year() > 1970
+	t, _ := time.Parse(time.RFC3339, C.GoString(entry.value))
+	return t
 }

@@ -60,7 +60,7 @@ func openSoundtrack(v *Video, format *C.AVFormatContext) (*soundtrack, error) {
 
 // openSource leaves s.from nil if the video has no sound.
 func (s *soundtrack) openSource(v *Video) (err error) {
-	s.in, err = openInput(context.Background(), C.GoString(v.in.format.url), 0, fileOptions)
+	s.in, err = openInput(context.Background(), C.GoString(v.in.format.url), fileOptions)
 	if err != nil {
 		return err
 	}

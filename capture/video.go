@@ -13,21 +13,23 @@ import (
 
 // Video is a [Source] that reads a file or a network camera.
 type Video struct {
-	ctx     context.Context
-	in      *input
-	stream  *C.AVStream
-	decoder *decoder
-	clock   clock
+	ctx      context.Context
+	in       *input // of a file, or else:
+	live     *live
+	stream   *C.AVStream
+	base     C.AVRational // of the stamps
+	length   time.Duration
+	recorded time.Time
+	decoder  *decoder
+	clock    clock
 	// firstStamp does not change after the first frame, so a recorder may read it while others are decoded.
 	firstStamp time.Duration
-	backlog    backlog
 	gate       func(key bool) bool
-	shut       bool          // the gate refused the last packet
+	shut       bool          // the last packet was passed over
 	gap        time.Duration // that thinning may leave
 	gaps       int           // rises with each longer one, and falls with each frame
 	sparse     bool          // thinning has been given up
 	interval   time.Duration
-	live       bool
 	damaged    bool
 	failures   int // in a row
 }
@@ -54,12 +56,7 @@ func OpenFile(ctx context.Context, path string) (*Video, error) {
 		}
 		return nil, errors.New("not a picture or a video that facelive can read")
 	}
-	return newVideo(ctx, in, false)
-}
-
-// newVideo takes ownership of in.
-func newVideo(ctx context.Context, in *input, live bool) (*Video, error) {
-	v := &Video{ctx: ctx, in: in, live: live, interval: time.Second / 25}
+	v := &Video{ctx: ctx, in: in, interval: time.Second / 25}
 	if err := v.start(); err != nil {
 		in.close()
 		return nil, err
@@ -68,10 +65,8 @@ func newVideo(ctx context.Context, in *input, live bool) (*Video, error) {
 }
 
 func (v *Video) start() error {
-	if !v.live || !v.in.described() {
-		if err := v.in.probe(); err != nil {
-			return err
-		}
+	if err := v.in.probe(); err != nil {
+		return err
 	}
 	v.stream = v.in.choose(C.AVMEDIA_TYPE_VIDEO)
 	if v.stream == nil || !isMoving(v.stream) {
@@ -81,12 +76,11 @@ func (v *Video) start() error {
 	if err := checkFrameSize(int(parameters.width), int(parameters.height)); err != nil {
 		return err
 	}
-	if rate := C.av_guess_frame_rate(v.in.format, v.stream, nil); rate.num > 0 && rate.den > 0 {
-		v.interval = max(toDuration(1, C.av_inv_q(rate)), time.Millisecond)
-	}
+	v.base = v.stream.time_base
+	v.describe(v.in, v.stream)
 	// Threads cost CPU and hold frames back. They pay only for large recorded video.
 	threads := 1
-	if !v.live && parameters.width*parameters.height > 1920*1200 {
+	if parameters.width*parameters.height > 1920*1200 {
 		threads = 0
 	}
 	var err error
@@ -98,10 +92,22 @@ func (v *Video) start() error {
 	return nil
 }
 
+// describe takes what a container's header says.
+func (v *Video) describe(in *input, stream *C.AVStream) {
+	if rate := C.av_guess_frame_rate(in.format, stream, nil); rate.num > 0 && rate.den > 0 {
+		v.interval = max(toDuration(1, C.av_inv_q(rate)), time.Millisecond)
+	}
+	v.length, v.recorded = max(time.Duration(in.format.duration), 0)*time.Microsecond, in.recorded()
+}
+
 // Next implements [Source]. It steps over damaged parts.
 func (v *Video) Next() (time.Duration, error) {
 	for v.ctx.Err() == nil {
-		switch code := C.avcodec_receive_frame(v.decoder.context, v.decoder.picture); {
+		code := C.int(C.ERR_AGAIN)
+		if v.decoder != nil { // a camera's starts with its first unit
+			code = C.avcodec_receive_frame(v.decoder.context, v.decoder.picture)
+		}
+		switch {
 		case code == 0:
 			v.failures = 0
 			v.damaged = v.damaged || v.decoder.flawed()
@@ -121,16 +127,17 @@ func (v *Video) Next() (time.Duration, error) {
 
 // feed gives the decoder one more packet, or tells it that there are none.
 func (v *Video) feed() error {
+	if v.live != nil {
+		return v.live.feed(v)
+	}
 	err := v.in.read(v.stream)
-	v.decoder.context.skip_frame = v.skippable()
+	v.decoder.context.skip_frame = v.skippable(v.in.packet)
 	switch file := v.in.format.pb; {
-	case err != nil && !v.live && file != nil && file.error < 0: // the disk's fault, and no damage to step over
+	case err != nil && file != nil && file.error < 0: // the disk's fault, and no damage to step over
 		return fmt.Errorf("the file could not be read to its end: %w", avError(file.error))
 	case errors.Is(err, io.EOF):
 		C.avcodec_send_packet(v.decoder.context, nil)
-	case err != nil && v.live:
-		return err
-	case err == nil && v.passesOver():
+	case err == nil && v.passesOver(v.in.packet.flags&C.AV_PKT_FLAG_KEY != 0, false):
 	case err != nil, C.avcodec_send_packet(v.decoder.context, v.in.packet) < 0:
 		v.fail()
 	case v.in.packet.flags&C.AV_PKT_FLAG_CORRUPT != 0:
@@ -150,11 +157,11 @@ func (v *Video) tick() time.Duration {
 		return v.clock.tick(0, false, v.interval)
 	}
 	if !v.clock.started {
-		v.firstStamp = toDuration(stamp, v.stream.time_base)
+		v.firstStamp = toDuration(stamp, v.base)
 	}
-	at := v.clock.tick(toDuration(stamp, v.stream.time_base), true, v.interval)
+	at := v.clock.tick(toDuration(stamp, v.base), true, v.interval)
 	// One long gap may be a camera's hiccup.
-	if v.gap > 0 && at-before > v.gap && !v.backlog.skipping {
+	if v.gap > 0 && at-before > v.gap {
 		v.gaps += gapWeight
 	}
 	v.gaps = max(v.gaps-1, 0)
@@ -167,8 +174,8 @@ func (v *Video) tick() time.Duration {
 // Zero keeps every frame.
 func (v *Video) Thin(gap time.Duration) { v.gap = gap }
 
-func (v *Video) skippable() C.enum_AVDiscard {
-	if v.sparse || 2*v.interval > v.gap || !v.clock.started || v.in.packet.pts == noTime {
+func (v *Video) skippable(packet *C.AVPacket) C.enum_AVDiscard {
+	if v.sparse || 2*v.interval > v.gap || !v.clock.started || packet.pts == noTime {
 		return C.AVDISCARD_DEFAULT
 	}
 	return C.AVDISCARD_NONREF
@@ -181,7 +188,7 @@ func (v *Video) fail() {
 
 func (v *Video) end() error {
 	if !v.clock.started {
-		return fmt.Errorf("no frame of the %s video can be decoded", C.GoString(C.avcodec_get_name(v.stream.codecpar.codec_id)))
+		return fmt.Errorf("no frame of the %s video can be decoded", C.GoString(C.avcodec_get_name(v.decoder.context.codec_id)))
 	}
 	return io.EOF
 }
@@ -197,9 +204,7 @@ func (v *Video) Frame() (*Frame, error) {
 }
 
 // Duration returns the length that the file claims, or zero. It is only a guide.
-func (v *Video) Duration() time.Duration {
-	return max(time.Duration(v.in.format.duration), 0) * time.Microsecond
-}
+func (v *Video) Duration() time.Duration { return v.length }
 
 // Interval returns the usual time between frames. It is only a guide.
 func (v *Video) Interval() time.Duration { return v.interval }
@@ -209,6 +214,12 @@ func (v *Video) Damaged() bool { return v.damaged }
 
 // Close implements [Source].
 func (v *Video) Close() {
-	v.decoder.close()
-	v.in.close()
+	if v.decoder != nil {
+		v.decoder.close()
+	}
+	if v.live != nil {
+		v.live.close()
+	} else {
+		v.in.close()
+	}
 }

@@ -4,6 +4,8 @@ package rtsptest
 
 import (
 	"context"
+	"fmt"
+	"net"
 	"net/http/httptest"
 	"net/url"
 	"sync"
@@ -12,6 +14,7 @@ import (
 	"time"
 
 	"github.com/bluenviron/gortsplib/v5"
+	"github.com/bluenviron/gortsplib/v5/pkg/auth"
 	"github.com/bluenviron/gortsplib/v5/pkg/base"
 	"github.com/bluenviron/gortsplib/v5/pkg/description"
 	"github.com/bluenviron/gortsplib/v5/pkg/format"
@@ -26,19 +29,30 @@ type Options struct {
 	TLS bool
 	// Password is demanded of the user admin.
 	Password string
+	// Methods are how it may be given. By default they are Basic and MD5 digest.
+	Methods []auth.VerifyMethod
+	// UDPOnly refuses to send video by TCP.
+	UDPOnly bool
+	// Delay is how long it takes to describe its stream.
+	Delay time.Duration
+	// Status is answered in place of a description, once the password is right. Location goes with a redirect.
+	Status   int
+	Location string
 	// Sending is called just before each frame goes out, with its place in the file.
 	Sending func(frame int)
 }
 
 // Camera runs until its test ends. Call its methods from the test's goroutine.
 type Camera struct {
-	t       testing.TB
-	options Options
-	address string
-	clip    atomic.Pointer[clip]
-	stalled atomic.Bool
-	clients atomic.Int32
-	stop    func()
+	t        testing.TB
+	options  Options
+	address  string
+	clip     atomic.Pointer[clip]
+	stalled  atomic.Bool
+	clients  atomic.Int32
+	sessions atomic.Int32
+	network  sync.Mutex // held during a pause
+	stop     func()
 }
 
 // Start serves a file on a free port.
@@ -69,6 +83,16 @@ func (c *Camera) Play(path string) { c.clip.Store(load(c.t, path)) }
 // Stall holds frames back, or lets them go again. Connections stay open.
 func (c *Camera) Stall(stalled bool) { c.stalled.Store(stalled) }
 
+// Pause returns after a pause in the network: no frame is lost, and those held up then come at once.
+func (c *Camera) Pause(length time.Duration) {
+	c.network.Lock()
+	defer c.network.Unlock()
+	time.Sleep(length)
+}
+
+// Sessions returns how many clients it sends to. By UDP, one that hangs up without a word stays among them.
+func (c *Camera) Sessions() int { return int(c.sessions.Load()) }
+
 // Clients returns how many connections are open.
 func (c *Camera) Clients() int { return int(c.clients.Load()) }
 
@@ -79,7 +103,10 @@ func (c *Camera) Down() { c.stop() }
 func (c *Camera) Up() {
 	c.t.Helper()
 	h := &handler{camera: c}
-	server := &gortsplib.Server{Handler: h, RTSPAddress: c.address, WriteQueueSize: 4096}
+	server := &gortsplib.Server{Handler: h, RTSPAddress: c.address, WriteQueueSize: 4096, AuthMethods: c.options.Methods}
+	if c.options.UDPOnly {
+		listenUDP(c.t, server)
+	}
 	if c.options.TLS {
 		lender := httptest.NewTLSServer(nil)
 		lender.Close()
@@ -107,6 +134,25 @@ func (c *Camera) Up() {
 	})
 }
 
+// listenUDP finds the two ports that RTP needs: an even one, and the next.
+func listenUDP(t testing.TB, server *gortsplib.Server) {
+	for {
+		first, err := net.ListenPacket("udp", "127.0.0.1:0")
+		require.NoError(t, err)
+		port := first.LocalAddr().(*net.UDPAddr).Port
+		address := func(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
+		second, err := net.ListenPacket("udp", address(port^1))
+		if err != nil {
+			first.Close()
+			continue
+		}
+		open := map[string]net.PacketConn{address(port): first, address(port ^ 1): second}
+		server.UDPRTPAddress, server.UDPRTCPAddress = address(port&^1), address(port|1)
+		server.ListenPacket = func(_, address string) (net.PacketConn, error) { return open[address], nil }
+		return
+	}
+}
+
 func (c *Camera) send(ctx context.Context, stream *gortsplib.ServerStream, pack packer) error {
 	for began, at := time.Now(), time.Duration(0); ; {
 		for i, f := range c.clip.Load().frames {
@@ -117,7 +163,10 @@ func (c *Camera) send(ctx context.Context, stream *gortsplib.ServerStream, pack 
 			}
 			stamp := uint32((at + f.offset).Microseconds() * 9 / 100)
 			at += f.duration
-			if c.stalled.Load() {
+			c.network.Lock()
+			stalled := c.stalled.Load()
+			c.network.Unlock()
+			if stalled {
 				continue
 			}
 			packets, err := pack.Encode(f.units)
@@ -154,10 +203,21 @@ func (h *handler) admit(conn *gortsplib.ServerConn, request *base.Request) (*bas
 }
 
 func (h *handler) OnDescribe(ctx *gortsplib.ServerHandlerOnDescribeCtx) (*base.Response, *gortsplib.ServerStream, error) {
-	return h.admit(ctx.Conn, ctx.Request)
+	options := h.camera.options
+	response, stream, err := h.admit(ctx.Conn, ctx.Request)
+	if err == nil && options.Status != 0 {
+		return &base.Response{StatusCode: base.StatusCode(options.Status), Header: base.Header{"Location": {options.Location}}}, nil, nil
+	}
+	if err == nil {
+		time.Sleep(options.Delay)
+	}
+	return response, stream, err
 }
 
 func (h *handler) OnSetup(ctx *gortsplib.ServerHandlerOnSetupCtx) (*base.Response, *gortsplib.ServerStream, error) {
+	if h.camera.options.UDPOnly && ctx.Transport.Protocol == gortsplib.ProtocolTCP {
+		return &base.Response{StatusCode: base.StatusUnsupportedTransport}, nil, nil
+	}
 	return h.admit(ctx.Conn, ctx.Request)
 }
 
@@ -167,6 +227,11 @@ func (h *handler) OnPlay(*gortsplib.ServerHandlerOnPlayCtx) (*base.Response, err
 
 func (h *handler) OnConnOpen(*gortsplib.ServerHandlerOnConnOpenCtx)   { h.camera.clients.Add(1) }
 func (h *handler) OnConnClose(*gortsplib.ServerHandlerOnConnCloseCtx) { h.camera.clients.Add(-1) }
+
+func (h *handler) OnSessionOpen(*gortsplib.ServerHandlerOnSessionOpenCtx) { h.camera.sessions.Add(1) }
+func (h *handler) OnSessionClose(*gortsplib.ServerHandlerOnSessionCloseCtx) {
+	h.camera.sessions.Add(-1)
+}
 
 // OnStreamWriteError keeps a client that has just left out of the log.
 func (h *handler) OnStreamWriteError(*gortsplib.ServerHandlerOnStreamWriteErrorCtx) {}
