@@ -6,13 +6,13 @@ import (
 	"io"
 	"log/slog"
 	"reflect"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"facelive/capture"
 	"facelive/internal/cameras/metrics"
+	"facelive/internal/cameras/ring"
 	"facelive/internal/cameras/stream"
 	"facelive/internal/config"
 	"facelive/internal/store"
@@ -50,8 +50,9 @@ type Camera struct {
 
 	inbox    chan capture.Packet // from a sender
 	needsKey atomic.Bool
-	resting  atomic.Bool  // it waits for its turn
-	quarters atomic.Int32 // by which its frames are turned clockwise
+	packets  atomic.Pointer[ring.Ring] // of a network camera, while it is connected
+	resting  atomic.Bool               // it waits for its turn
+	quarters atomic.Int32              // by which its frames are turned clockwise
 
 	mutex  sync.Mutex
 	state  State
@@ -215,7 +216,7 @@ func (c *Camera) abandoned(now time.Time) bool {
 	return c.isGuest() && c.Settings().Kind() == config.Sender && now.Sub(c.heard) > guestLinger
 }
 
-var errClosed = errors.New("the camera closed the connection")
+var errClosed = errors.New("the camera closed the connection; if this goes on, check its cable or Wi-Fi, and close other programs that watch it")
 
 // run connects, and connects again, until the camera is stopped.
 func (c *Camera) run() {
@@ -242,7 +243,7 @@ func (c *Camera) run() {
 			if frames > 0 || c.Settings().Kind() == config.Sender {
 				wait = soonest
 			}
-			if strings.Contains(err.Error(), "401") { // cameras lock out those who keep trying a password
+			if errors.Is(err, capture.ErrPassword) { // cameras lock out those who keep trying a password
 				wait = 30 * time.Second
 			}
 			retry = time.After(wait)
@@ -256,16 +257,21 @@ func (c *Camera) run() {
 	}
 }
 
-// session analyses one connection's frames. The reader is not waited for, since a
-// stalled webcam or name lookup cannot be interrupted; it closes its own source.
+// session analyses one connection's frames. Only a network camera's reader is waited
+// for, since a stalled webcam cannot be interrupted; it closes its own source.
 func (c *Camera) session() (frames int, err error) {
 	ctx, cancel := context.WithCancel(c.ctx)
-	var painting sync.WaitGroup
-	defer painting.Wait()
+	var running sync.WaitGroup
+	defer running.Wait()
 	defer cancel()
 	toAnalyse, toPaint, failed := make(chan stream.Picture, 1), make(chan stream.Picture, 1), make(chan error, 2)
-	go func() { failed <- c.read(ctx, toAnalyse, toPaint) }()
-	painting.Go(func() { failed <- c.paint(ctx, toPaint) })
+	network := c.Settings().Kind() == config.Network
+	if read := func() { failed <- c.read(ctx, toAnalyse, toPaint) }; network {
+		running.Go(read)
+	} else {
+		go read()
+	}
+	running.Go(func() { failed <- c.paint(ctx, toPaint) })
 	defer c.analyst.flush()
 	for {
 		select {
@@ -276,10 +282,14 @@ func (c *Camera) session() (frames int, err error) {
 		case err := <-failed:
 			return frames, err
 		case <-c.stall():
-			if c.resting.Load() {
+			if c.resting.Load() || network && c.opening() {
 				continue
 			}
-			c.enter(Offline, "no picture comes from the camera")
+			reason := "no picture comes from the camera; plug it in again, and close other programs that use it"
+			if network {
+				reason = "no picture comes from the camera; set it to H.264 or H.265, with a keyframe interval of 2 s or less"
+			}
+			c.enter(Offline, reason)
 			c.analyst.flush()
 		case p := <-toAnalyse:
 			if err := c.analyst.take(p); err != nil {
@@ -298,7 +308,7 @@ func (c *Camera) stall() <-chan time.Time {
 	case config.Webcam:
 		return time.After(4 * time.Second)
 	case config.Network:
-		return time.After(6 * time.Second)
+		return time.After(pictureLimit)
 	}
 	return nil
 }

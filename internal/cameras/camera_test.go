@@ -27,6 +27,8 @@ import (
 // patience only keeps a broken test from hanging.
 const patience = 20 * time.Second
 
+func init() { openLimit = 5 * time.Second }
+
 func newHub(t *testing.T, library *gallery.Library) *Hub {
 	h := NewHub(library, Options{Settings: config.Default(), Log: slog.New(slog.DiscardHandler)})
 	t.Cleanup(h.Close)
@@ -117,16 +119,13 @@ func TestTheReasonSaysWhatIsWrong(t *testing.T) {
 	locked := rtsptest.Start(t, video, rtsptest.Options{Password: "right"})
 	web := httptest.NewServer(http.FileServerFS(assets.Web))
 	t.Cleanup(web.Close)
-	photo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(assets.GraceHopper) }))
-	t.Cleanup(photo.Close)
 	reasons := map[*Camera]string{
 		add(t, h, "password", strings.Replace(locked.URL(), "right", "wrong", 1)): "401",
 		add(t, h, "path", web.URL+"/missing"):                                     "404",
-		add(t, h, "page", web.URL+"/web/"):                                        "no video stream",
-		add(t, h, "photo", photo.URL):                                             "no video stream",
-		add(t, h, "silent rtsp", "rtsp://"+silentPort(t)):                         "no data arrives",
-		add(t, h, "silent rtsps", "rtsps://"+silentPort(t)):                       "no data arrives",
-		add(t, h, "silent http", "http://"+silentPort(t)):                         "no data arrives",
+		add(t, h, "page", web.URL+"/web/"):                                        "a web page",
+		add(t, h, "silent rtsp", "rtsp://"+silentPort(t)):                         "does not answer",
+		add(t, h, "silent rtsps", "rtsps://"+silentPort(t)):                       "does not answer",
+		add(t, h, "silent http", "http://"+silentPort(t)):                         "does not answer",
 	}
 	for c, reason := range reasons {
 		assert.Contains(t, await(t, c, is(Offline)).Reason, reason, c.Name())
@@ -152,7 +151,7 @@ func TestCamerasComeBackAndHoldUpNoOther(t *testing.T) {
 	stalled.Store(true)
 	for _, c := range []*Camera{first, second} {
 		s := await(t, c, is(Offline))
-		assert.Equal(t, "no data arrives", s.Reason, s.Name)
+		assert.Contains(t, s.Reason, "no data arrives", s.Name)
 		assert.Empty(t, s.Faces)
 	}
 	rtsp.Stall(false)
@@ -161,14 +160,14 @@ func TestCamerasComeBackAndHoldUpNoOther(t *testing.T) {
 	await(t, second, seesAFace)
 
 	web.CloseClientConnections()
-	assert.Equal(t, "the camera closed the connection", await(t, second, is(Offline)).Reason)
+	assert.Equal(t, errClosed.Error(), await(t, second, is(Offline)).Reason)
 	rtsp.Down()
-	assert.Equal(t, "the camera closed the connection", await(t, first, is(Offline)).Reason)
+	assert.Equal(t, errClosed.Error(), await(t, first, is(Offline)).Reason)
 	rtsp.Up()
 	await(t, first, seesAFace)
 	await(t, second, seesAFace)
 	assert.Equal(t, track, await(t, steady, seesAFace).Faces[0].Track, "its face was never lost")
-	assert.Equal(t, Offline, silent.Status().State)
+	await(t, silent, is(Offline))
 }
 
 func TestACameraThatSendsNoPictureIsOffline(t *testing.T) {

@@ -17,6 +17,9 @@ func (c *Camera) open(ctx context.Context) (capture.Source, error) {
 	if c.Settings().Kind() == config.Sender {
 		return capture.NewReceiver(ctx, c.inbox, func() { c.needsKey.Store(true) }), nil
 	}
+	if settings := c.Settings(); settings.Kind() == config.Network {
+		return c.connect(ctx, settings.Address())
+	}
 	return c.hub.open(ctx, c.Settings())
 }
 
@@ -60,10 +63,9 @@ func (c *Camera) read(ctx context.Context, toAnalyse, toPaint chan stream.Pictur
 }
 
 func (r *reader) play(ctx context.Context, source capture.Source, offset time.Duration) error {
-	video, gated := source.(*capture.Video)
-	gated = gated && r.camera.Settings().Kind() == config.Network
+	network, gated := source.(*connection)
 	if gated {
-		video.Gate(r.awake)
+		network.Gate(r.awake)
 	}
 	for ctx.Err() == nil {
 		at, err := source.Next()
@@ -73,15 +75,20 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 		r.camera.metrics.Frames.Inc()
 		if r.began.IsZero() {
 			r.began = time.Now()
-			r.origin = r.camera.analyst.origin(r.began)
+			if r.origin = at; !gated {
+				r.origin = r.camera.analyst.origin(r.began)
+			}
 		}
 		at += offset
-		if r.camera.Settings().Kind() == config.File {
+		switch {
+		case gated: // its frames are on the camera's time line already
+			at -= r.origin
+		case r.camera.Settings().Kind() == config.File:
 			select {
 			case <-ctx.Done():
 			case <-time.After(at - time.Since(r.began)):
 			}
-		} else {
+		default:
 			at = r.checked(at)
 		}
 		r.interval += (min(at-r.elapsed, time.Second) - r.interval) / 16
@@ -129,7 +136,7 @@ func (r *reader) awake(key bool) bool {
 
 // thin spares the decoder the frames that only a viewer would see.
 func thin(source capture.Source, wanted bool) {
-	video, ok := source.(*capture.Video)
+	video, ok := source.(interface{ Thin(gap time.Duration) })
 	switch {
 	case ok && wanted:
 		video.Thin(pipeline.Gap)
@@ -138,8 +145,8 @@ func thin(source capture.Source, wanted bool) {
 	}
 }
 
-// checked returns a camera's own time for a frame, which is smoother than the time
-// of its arrival, as long as the two agree. MJPEG has no times, and clocks drift.
+// checked returns a webcam's or a sender's own time for a frame, which is smoother than the time
+// of its arrival, as long as the two agree. Clocks drift.
 func (r *reader) checked(at time.Duration) time.Duration {
 	const tolerance = 250 * time.Millisecond
 	arrived := time.Since(r.began)
