@@ -73,9 +73,10 @@ func (a *program) execute(ctx context.Context, args []string) int {
 	flags.Var(packFlag{&a.pack}, "pack", "model pack (default dual, or neural while that cannot be had)")
 	flags.Var(choice(&a.logFormat, "text", "json"), "log-format", "how run, kiosk and worker log (default text)")
 	root.AddCommand(a.demoCommand(), a.enrollCommand(), a.peopleCommand(), a.processCommand(),
-		a.indexCommand(), a.searchCommand(), a.strangersCommand(), a.decisionsCommand(), a.workerCommand(),
-		a.runCommand(), a.kioskCommand(), a.attendanceCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand(),
-		a.backupCommand(), a.restoreCommand(), a.versionCommand())
+		a.logging(a.indexCommand(), store.DidEraseVideos, "forget"), a.logging(a.searchCommand(), store.DidExportAppearances),
+		a.strangersCommand(), a.decisionsCommand(), a.workerCommand(),
+		a.runCommand(), a.kioskCommand(), a.logging(a.attendanceCommand(), store.DidExportAttendance), a.evalCommand(), a.modelsCommand(), a.doctorCommand(),
+		a.usersCommand(), a.logging(a.backupCommand(), store.DidBackUp), a.restoreCommand(), a.versionCommand())
 	completeChoices(root)
 	root.SetArgs(args)
 	root.SetOut(a.out)

@@ -91,7 +91,7 @@ type folder struct {
 func (a *program) folderOf(library *gallery.Library) folder {
 	meter := a.newMeter()
 	h := history.New(library).Showing(meter.show)
-	return folder{library, h, people.New(library, h, "command line").Showing(meter.show), meter}
+	return folder{library, h, people.New(library, h, commandLine).Showing(meter.show), meter}
 }
 
 // catchUp trains the models after a change to the people, and lets the sightings' names follow.

@@ -94,6 +94,11 @@ func (a *program) exportPeople(command *cobra.Command, s *store.Store, args []st
 func (a *program) export(s *store.Store, dir string, some []store.Person, seen map[string][]string) error {
 	err := transfer.Export(s, dir, some, seen)
 	if err == nil {
+		var ids []string
+		for _, p := range some {
+			ids = append(ids, p.ID)
+		}
+		a.log(s, store.DidExport, ids...)
 		fmt.Fprintf(a.out, "Wrote %s to %s\n", count(len(some), "person", "people"), dir)
 	}
 	return err

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"facelive/internal/cameras/stream"
@@ -33,6 +34,13 @@ func (o Options) serve(ctx context.Context, options web.Options, ready func() er
 	if err != nil {
 		return err
 	}
+	options.LocalToken = sync.OnceValues(func() (string, error) {
+		token, err := web.Token(o.tokenFile())
+		if err != nil {
+			o.Log.Warn("there is no token, so only users can log in", "reason", err)
+		}
+		return token, err
+	})
 	options.Scratch, err = os.MkdirTemp("", "facelive")
 	if err != nil {
 		return err
@@ -70,6 +78,12 @@ func (o Options) serve(ctx context.Context, options web.Options, ready func() er
 	}
 	server.Handler = web.New(options)
 	o.printLinks(address, settings.Access, options.Token)
+	if hasUsers, _ := o.Library.Store.HasUsers(); hasUsers { // every request reports a database that cannot be read
+		if options.Token == "" {
+			_, _ = options.LocalToken() // so that its file is there for scripts
+		}
+		o.Say("Log in with your name. `facelive users reset NAME` sets a new password.")
+	}
 	if options.Setup.Settings().HasKiosk() {
 		o.Say("That is for the administrator. Its Kiosk page opens the screen, and pairs tablets.")
 	}

@@ -47,7 +47,7 @@ const mostPhotos = 6
 
 // Correct records a correction, so that the face has that name for good and later verdicts follow it.
 func (r *Registry) Correct(ctx context.Context, c Correction) (store.Decision, error) {
-	return r.decide(ctx, func() (store.Decision, error) {
+	made, err := r.decide(ctx, func() (store.Decision, error) {
 		ids, err := r.facesOf(c)
 		if err != nil {
 			return store.Decision{}, err
@@ -85,6 +85,10 @@ func (r *Registry) Correct(ctx context.Context, c Correction) (store.Decision, e
 		}
 		return r.store.Decide(d)
 	})
+	if err != nil || made.PhotosAdded == 0 || made.Person == nil {
+		return made, err
+	}
+	return made, r.Log(store.DidEnrol, *made.Person)
 }
 
 // facesOf returns the sightings that a correction is about, the clearest first.

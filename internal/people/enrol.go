@@ -2,6 +2,7 @@ package people
 
 import (
 	"context"
+	"errors"
 
 	"github.com/google/uuid"
 
@@ -78,7 +79,7 @@ func (r *Registry) commit(enroller *enroll.Enroller, person store.Person, offers
 			return person, err
 		}
 	}
-	return person, enroller.Meet(person)
+	return person, errors.Join(enroller.Meet(person), r.Log(store.DidEnrol, person.ID))
 }
 
 // Import stores a person and photos that have their ids from an export, and this pack's vectors.
@@ -88,7 +89,11 @@ func (r *Registry) Import(person store.Person, photos []store.Photo) (_ store.Pe
 	if err != nil {
 		return person, err
 	}
-	return r.store.Enrol(store.Enrolment{Person: person, Imported: true, Photos: photos, Network: r.library.Pack.Network()})
+	person, err = r.store.Enrol(store.Enrolment{Person: person, Imported: true, Photos: photos, Network: r.library.Pack.Network()})
+	if len(photos) == 0 {
+		return person, err
+	}
+	return person, r.logged(err, store.DidEnrol, person.ID)
 }
 
 // Approve enrols somebody who applied at a kiosk, and returns their id. Unless forced, it
@@ -120,5 +125,10 @@ func (r *Registry) Approve(ctx context.Context, application string, force bool) 
 		person, err = r.store.Approve(a, r.library.Pack.Network(), photos)
 		return err
 	})
-	return person, err
+	return person, r.logged(err, store.DidEnrol, person)
+}
+
+// Reject erases an application.
+func (r *Registry) Reject(application string) error {
+	return r.logged(r.store.Reject(application), store.DidReject, application)
 }

@@ -99,6 +99,10 @@ func (r *Registry) Erase(ctx context.Context, person string, scope Scope, chosen
 	if err := r.change(ctx, func() error { return erase(person, e.sightings) }); err != nil {
 		return e, err
 	}
+	action := map[Scope]store.Action{Everything: store.DidErase, Consent: store.DidWithdraw, Membership: store.DidDeactivate}[scope]
+	if err := r.Log(action, person); err != nil {
+		e.Warnings = append(e.Warnings, err.Error())
+	}
 	if _, err := r.store.Sweep(); err != nil {
 		e.Warnings = append(e.Warnings, err.Error())
 	}
@@ -129,24 +133,28 @@ func (r *Registry) RemovePhotos(ctx context.Context, photos ...string) (removed 
 			return 0, err
 		}
 	}
+	var unlogged error
 	err = r.change(ctx, func() error {
 		for owner, ids := range byOwner {
 			if err := r.store.ErasePhotos(owner.ID, ids, theirs[owner].sightings); err != nil {
 				return err
 			}
 			removed += len(ids)
+			unlogged = errors.Join(unlogged, r.Log(store.DidErasePhotos, append([]string{owner.ID}, ids...)...))
 		}
 		return nil
 	})
-	return removed, err
+	return removed, errors.Join(err, unlogged)
 }
 
 // EraseStranger removes a stranger's sightings, and the decisions about them.
 func (r *Registry) EraseStranger(ctx context.Context, stranger int64) error {
-	return r.change(ctx, func() error { return r.store.EraseStranger(stranger) })
+	err := r.change(ctx, func() error { return r.store.EraseStranger(stranger) })
+	return r.logged(err, store.DidEraseStranger, number(stranger))
 }
 
 // DeleteSighting removes one. A decision about it stays, with one crop.
 func (r *Registry) DeleteSighting(ctx context.Context, id string) error {
-	return r.change(ctx, func() error { return r.store.DeleteSighting(id) })
+	err := r.change(ctx, func() error { return r.store.DeleteSighting(id) })
+	return r.logged(err, store.DidEraseSighting, id)
 }

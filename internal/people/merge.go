@@ -17,7 +17,7 @@ func (r *Registry) Merge(ctx context.Context, from, into string, force bool) (st
 	if err := r.catchUp(ctx); err != nil {
 		return store.Decision{}, err
 	}
-	return r.decide(ctx, func() (store.Decision, error) {
+	d, err := r.decide(ctx, func() (store.Decision, error) {
 		theirs, errFrom := r.store.AppearancesOf(from)
 		others, errInto := r.store.AppearancesOf(into)
 		if err := cmp.Or(errFrom, errInto); err != nil {
@@ -36,6 +36,7 @@ func (r *Registry) Merge(ctx context.Context, from, into string, force bool) (st
 		}
 		return r.store.Merge(from, into, r.author, keep)
 	})
+	return d, r.logged(err, store.DidMerge, from, into)
 }
 
 // catchUp names the sightings, for a change that goes by their names.
@@ -48,7 +49,7 @@ func (r *Registry) catchUp(ctx context.Context) error {
 
 // MovePhoto gives a photo, and the sighting that it was taken from, to a person, who is made if they have no id.
 func (r *Registry) MovePhoto(ctx context.Context, photo string, to store.Person) (store.Decision, error) {
-	return r.decide(ctx, func() (store.Decision, error) {
+	d, err := r.decide(ctx, func() (store.Decision, error) {
 		if _, err := r.store.Photo(photo); err != nil {
 			return store.Decision{}, err
 		}
@@ -59,11 +60,16 @@ func (r *Registry) MovePhoto(ctx context.Context, photo string, to store.Person)
 		facts := append([]store.Fact{{Kind: store.Is, Photo: photo}}, factsOn(faces, store.Is, "")...)
 		return r.store.Decide(store.Draft{Kind: store.Moved, Author: r.author, Person: to, Facts: facts})
 	})
+	if err != nil || d.Person == nil {
+		return d, err
+	}
+	return d, r.Log(store.DidMovePhoto, *d.Person, photo)
 }
 
 // MergeStrangers makes two strangers one, under the second's number.
 func (r *Registry) MergeStrangers(ctx context.Context, from, into int64) (store.Decision, error) {
-	return r.decide(ctx, func() (store.Decision, error) { return r.store.MergeStrangers(from, into, r.author) })
+	d, err := r.decide(ctx, func() (store.Decision, error) { return r.store.MergeStrangers(from, into, r.author) })
+	return d, r.logged(err, store.DidMergeStrangers, number(from), number(into))
 }
 
 // MoveFace takes a sighting from its stranger, and gives it to another or, for zero, to a new one.

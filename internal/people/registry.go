@@ -3,7 +3,10 @@
 package people
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"strconv"
 	"sync"
 
 	"facelive/internal/base/jobs"
@@ -18,7 +21,8 @@ type Registry struct {
 	library  *gallery.Library
 	store    *store.Store
 	history  *history.History
-	author   string
+	author   string      // of decisions
+	actor    store.Actor // in the log
 	progress jobs.Progress
 	// changing lets one change be made at a time, which also bounds the memory for decoding photos.
 	changing *sync.Mutex
@@ -27,15 +31,40 @@ type Registry struct {
 // New returns a registry whose decisions are recorded as an author's. A library with no pack can still
 // merge and erase, though it then finds nobody by their face.
 func New(library *gallery.Library, h *history.History, author string) *Registry {
-	return &Registry{library: library, store: library.Store, history: h, author: author, progress: jobs.Silent, changing: new(sync.Mutex)}
+	return &Registry{library: library, store: library.Store, history: h, author: author, actor: store.Actor{Via: author}, progress: jobs.Silent, changing: new(sync.Mutex)}
 }
 
 // By returns the same registry for another author.
 func (r *Registry) By(author string) *Registry {
 	other := *r
-	other.author = author
+	other.author, other.actor = author, store.Actor{Via: author}
 	return &other
 }
+
+// As returns the same registry for an account. Its decisions bear the name, if one is given, and the log has the id.
+func (r *Registry) As(account, name string) *Registry {
+	other := *r
+	other.author, other.actor.Account = cmp.Or(name, r.author), account
+	return &other
+}
+
+// Log records what the author has done. The registry's own changes are logged unasked.
+func (r *Registry) Log(action store.Action, ids ...string) error {
+	if err := r.store.Log(r.actor, action, ids...); err != nil {
+		return fmt.Errorf("that is done, but could not be logged: %w", err)
+	}
+	return nil
+}
+
+// logged logs a change that has been made. It does not take names.
+func (r *Registry) logged(failure error, action store.Action, ids ...string) error {
+	if failure != nil {
+		return failure
+	}
+	return r.Log(action, ids...)
+}
+
+func number(id int64) string { return strconv.FormatInt(id, 10) }
 
 // Showing returns the same registry, with its slow steps shown.
 func (r *Registry) Showing(progress jobs.Progress) *Registry {
@@ -75,5 +104,6 @@ func (r *Registry) Rename(ctx context.Context, person, name string) error {
 
 // Undo takes a decision back, and returns it as it was.
 func (r *Registry) Undo(ctx context.Context, decision int64) (store.Decision, error) {
-	return r.decide(ctx, func() (store.Decision, error) { return r.store.Undo(decision) })
+	d, err := r.decide(ctx, func() (store.Decision, error) { return r.store.Undo(decision) })
+	return d, r.logged(err, store.DidUndo, number(decision))
 }

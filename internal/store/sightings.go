@@ -59,6 +59,8 @@ const shownStatus = `CASE WHEN ifnull(s.person, decided) IS NOT NULL THEN 'known
 // SightingFilter picks sightings on cameras. Its zero fields pick all, but Limit must be set.
 type SightingFilter struct {
 	Person, Camera, Visit string
+	// Among, unless it is nil, holds the ids of the only cameras to pick from.
+	Among IDs
 	// Track is the sighting's first or last.
 	Track  int
 	Status recognize.Status
@@ -77,6 +79,7 @@ func (s *Store) Sightings(f SightingFilter) ([]Sighting, error) {
 	}
 	and(f.Person != "", "s.person = ?", f.Person)
 	and(f.Camera != "", "cameras.name = ?", f.Camera)
+	and(f.Among != nil, "s.camera IN (SELECT value FROM json_each(?))", f.Among)
 	and(f.Visit != "", "visit = ?", f.Visit)
 	and(f.Track != 0, "? IN (s.track, s.last_track)", f.Track)
 	and(f.Status != "", shownStatus+" = ?", f.Status)

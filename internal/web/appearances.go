@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"net/http"
+	"slices"
 
 	"facelive/internal/base/jobs"
 	"facelive/internal/history"
@@ -71,7 +72,17 @@ func (s *server) exportSearch(mediaType, name string, write func(io.Writer, []st
 		if err != nil {
 			return err
 		}
+		s.logExport(r, store.DidExportAppearances, peopleIn(found)...)
 		w.Header().Set("Content-Disposition", `attachment; filename="`+name+`"`)
 		return send(w, mediaType+"; charset=utf-8", text.Bytes())
 	}
+}
+
+func peopleIn(found []store.Appearance) (ids []string) {
+	for _, a := range found {
+		if a.Person != nil && !slices.Contains(ids, *a.Person) {
+			ids = append(ids, *a.Person)
+		}
+	}
+	return ids
 }

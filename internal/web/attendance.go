@@ -53,6 +53,7 @@ func (s *server) exportAttendance(w http.ResponseWriter, r *http.Request) error 
 	if err := errors.Join(err, attendance.WriteCSV(&sheet, shifts, semicolons)); err != nil {
 		return err
 	}
+	s.logExport(r, store.DidExportAttendance)
 	w.Header().Set("Content-Disposition", `attachment; filename="attendance.csv"`)
 	return send(w, "text/csv; charset=utf-8", sheet.Bytes())
 }

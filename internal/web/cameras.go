@@ -14,16 +14,18 @@ import (
 	"facelive/internal/store"
 )
 
-func (s *server) cameraStatuses() []cameras.Status {
+func (s *server) cameraStatuses(who caller) []cameras.Status {
 	statuses := []cameras.Status{}
 	for _, c := range s.Hub.Cameras() {
-		statuses = append(statuses, c.Status())
+		if status := c.Status(); who.sees(status.ID) {
+			statuses = append(statuses, status)
+		}
 	}
 	return statuses
 }
 
-func (s *server) listCameras(w http.ResponseWriter, _ *http.Request) error {
-	return reply(w, s.cameraStatuses())
+func (s *server) listCameras(w http.ResponseWriter, r *http.Request) error {
+	return reply(w, s.cameraStatuses(callerOf(r.Context())))
 }
 
 func (s *server) composeDemo() (string, error) {

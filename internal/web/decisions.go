@@ -36,7 +36,7 @@ func (s *server) correct(ctx context.Context, w http.ResponseWriter, given corre
 		return d, err
 	}
 	if given.Camera == "" {
-		d, err = s.People.Correct(ctx, c)
+		d, err = s.registry(ctx).Correct(ctx, c)
 		return d, decided(w, d, err)
 	}
 	camera, err := s.freshCamera(ctx, given.Camera)
@@ -45,7 +45,7 @@ func (s *server) correct(ctx context.Context, w http.ResponseWriter, given corre
 	}
 	err = camera.AsSighting(given.Track, func(sighting string, crops []store.Photo) error {
 		c.Sighting, c.Crops = sighting, crops
-		d, err = s.People.Correct(ctx, c)
+		d, err = s.registry(ctx).Correct(ctx, c)
 		return err
 	})
 	return d, decided(w, d, err)
@@ -103,7 +103,7 @@ func (s *server) showDecision(w http.ResponseWriter, _ *http.Request, id int64) 
 }
 
 func (s *server) undoDecision(w http.ResponseWriter, r *http.Request, id int64) error {
-	_, err := s.People.Undo(r.Context(), id)
+	_, err := s.registry(r.Context()).Undo(r.Context(), id)
 	return done(w, err)
 }
 

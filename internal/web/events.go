@@ -8,6 +8,7 @@ import (
 
 	"facelive/internal/cameras"
 	"facelive/internal/engine/pipeline"
+	"facelive/internal/store"
 )
 
 // event is a [cameras.Event] as JSON shows it.
@@ -24,15 +25,15 @@ func eventOf(e cameras.Event) event {
 	return event{e.Kind, e.Camera, e.From.UTC().Round(time.Millisecond), e.To.UTC().Round(time.Millisecond), e.Track.Record(e.Camera)}
 }
 
-func (s *server) present() []event {
+func (s *server) here(w http.ResponseWriter, r *http.Request) error {
 	present := []event{}
 	for _, e := range s.Hub.Here() {
-		present = append(present, eventOf(e))
+		if shown, visible := s.visibleEvent(callerOf(r.Context()), e); visible {
+			present = append(present, shown)
+		}
 	}
-	return present
+	return reply(w, present)
 }
-
-func (s *server) here(w http.ResponseWriter, _ *http.Request) error { return reply(w, s.present()) }
 
 func (s *server) health(w http.ResponseWriter, _ *http.Request) error {
 	if err := s.Library.Store.CheckFolder(); err != nil {
@@ -41,12 +42,17 @@ func (s *server) health(w http.ResponseWriter, _ *http.Request) error {
 	return reply(w, map[string]string{"status": "ok"})
 }
 
-func (s *server) status(w http.ResponseWriter, _ *http.Request) error {
-	settings := s.Hub.Settings()
-	return reply(w, map[string]any{
+func (s *server) status(w http.ResponseWriter, r *http.Request) error {
+	settings, c := s.Hub.Settings(), callerOf(r.Context())
+	status := map[string]any{
+		"role": c.Role, "all_cameras": c.seesAll(), "logged_in": c.ID != "",
 		"kiosk": s.hasKiosk(), "pack": s.Library.Pack.Name(), "watch": s.Watch, "blur": settings.Blur, "strictness": settings.Strictness,
 		"keep_days": settings.Keep.Days, "keep_stranger_days": settings.Keep.StrangerDays, "max_upload_bytes": maxUpload,
-	})
+	}
+	if c.Kind == store.User {
+		status["user"] = c.Name
+	}
+	return reply(w, status)
 }
 
 func (s *server) metrics(w http.ResponseWriter, r *http.Request) error {
@@ -73,6 +79,7 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) error {
 	}
 	heartbeat := time.Tick(15 * time.Second)
 	var shown []byte
+	c := callerOf(r.Context())
 	w.Header().Set("Content-Type", "text/event-stream")
 	for alive := push(w, "retry: 1000\n\n"); alive; {
 		select {
@@ -81,10 +88,15 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) error {
 		case <-heartbeat:
 			alive = push(w, ":\n\n")
 		case e, open := <-events:
-			data, err := json.Marshal(eventOf(e))
-			alive = open && err == nil && push(w, "event: %s\ndata: %s\n\n", e.Kind, data)
+			if !open {
+				return nil
+			}
+			if e, visible := s.visibleEvent(c, e); visible {
+				data, err := json.Marshal(e)
+				alive = err == nil && push(w, "event: %s\ndata: %s\n\n", e.Kind, data)
+			}
 		case <-looks:
-			if data, err := json.Marshal(s.cameraStatuses()); err == nil && !bytes.Equal(data, shown) {
+			if data, err := json.Marshal(s.cameraStatuses(c)); err == nil && !bytes.Equal(data, shown) {
 				shown, alive = data, push(w, "event: cameras\ndata: %s\n\n", data)
 			}
 		}

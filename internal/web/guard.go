@@ -1,26 +1,25 @@
 package web
 
 import (
-	"crypto/sha256"
-	"crypto/subtle"
-	"encoding/hex"
+	"context"
+	"errors"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
+	"time"
+
+	"facelive/internal/cameras"
+	"facelive/internal/store"
 )
 
 const contentPolicy = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
-// openPaths need no token. Pairing has its own code, and a certificate is public.
-var openPaths = []string{"/healthz", "/login", "/kiosk/pair", "/kiosk/certificate.crt"}
-
 var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP"}
 
-// guard keeps out other sites, which a user's browser would gladly serve, and
-// everyone without the token.
+// guard keeps out other sites, which a user's browser would gladly serve.
 func (s *server) guard(next http.Handler) http.Handler {
 	machine, _ := os.Hostname()
 	machine = strings.ToLower(machine)
@@ -39,17 +38,11 @@ func (s *server) guard(next http.Handler) http.Handler {
 		if err == nil {
 			err = s.checkOrigin(w, r)
 		}
-		switch {
-		case err != nil:
+		if err != nil {
 			s.fail(w, r, err)
-		case s.admits(r) || s.admitsTablet(r):
-			next.ServeHTTP(w, r)
-		case r.Method == http.MethodGet && r.URL.Path == "/" && strings.Contains(r.Header.Get("Accept"), "text/html"):
-			http.Redirect(w, r, s.Config.Access.BasePath+"/login", http.StatusFound)
-		default:
-			header.Set("WWW-Authenticate", "Bearer")
-			s.fail(w, r, refuse(http.StatusUnauthorized, "this needs the token, as a bearer header or by logging in"))
+			return
 		}
+		next.ServeHTTP(w, r)
 	})
 }
 
@@ -88,25 +81,46 @@ func (s *server) checkOrigin(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s *server) admits(r *http.Request) bool {
+// serve lets a route's audience through to its handler.
+func (s *server) serve(to route) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		admitted, err := s.admit(r, to.who)
+		if err == nil {
+			err = to.handle(w, admitted)
+		}
+		switch {
+		case err == nil:
+		case !errors.Is(err, errNoLogin):
+			s.fail(w, r, err)
+		case r.Method == http.MethodGet && r.URL.Path == "/" && strings.Contains(r.Header.Get("Accept"), "text/html"):
+			http.Redirect(w, r, s.Config.Access.BasePath+"/login", http.StatusFound) // a browser carries the fragment over
+		default:
+			w.Header().Set("WWW-Authenticate", "Bearer") // not Basic, at which a browser would ask
+			s.fail(w, r, refuse(http.StatusUnauthorized, "%v", err))
+		}
+	}
+}
+
+var errNoLogin = errors.New("this needs the token, as a bearer header, or a login")
+
+// admit returns the request with its caller.
+func (s *server) admit(r *http.Request, who audience) (*http.Request, error) {
 	preflight := r.Method == http.MethodOptions && r.Header.Get("Access-Control-Request-Method") != "" && r.Header.Get("Origin") != ""
-	if s.Token == "" || slices.Contains(openPaths, r.URL.Path) || preflight && strings.HasPrefix(r.URL.Path, "/whep/") {
-		return true
+	if who == anybody || preflight && strings.HasPrefix(r.Pattern, "OPTIONS /whep/") {
+		return r, nil
 	}
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return same(token, s.Token)
+	c, err := s.identify(r, who)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Role == store.Viewer && who&viewer == 0:
+		return nil, refuse(http.StatusForbidden, "only an administrator may do that")
+	case r.PathValue("camera") != "" && !s.seesRunning(c, r.PathValue("camera")):
+		return nil, cameras.ErrNoCamera
 	}
-	return slices.ContainsFunc(r.CookiesNamed(cookieName), func(c *http.Cookie) bool { return same(c.Value, s.cookieValue()) })
-}
-
-// cookieValue stands for the token, which may hold characters that a cookie cannot.
-func (s *server) cookieValue() string {
-	sum := sha256.Sum256([]byte("facelive cookie " + s.Token))
-	return hex.EncodeToString(sum[:])
-}
-
-// same takes the same time wherever two secrets differ.
-func same(a, b string) bool {
-	x, y := sha256.Sum256([]byte(a)), sha256.Sum256([]byte(b))
-	return subtle.ConstantTimeCompare(x[:], y[:]) == 1
+	if c.session.ID != "" && time.Since(c.session.Used.Time) > time.Hour {
+		_ = s.Library.Store.UseSession(c.session.ID) // a full disk must not lock anybody out
+	}
+	c.access = func() context.Context { return s.accessFor(c, r, who) }
+	return r.WithContext(context.WithValue(r.Context(), callerKey{}, c)), nil
 }

@@ -10,36 +10,30 @@ import (
 	"facelive/internal/store"
 )
 
-// screenRoutes are all that a tablet's token allows, besides the app's files.
-func (s *server) screenRoutes() []route {
-	return []route{
-		{"GET /kiosk/{$}", s.atDesk(func(w http.ResponseWriter, _ *http.Request, _ string) error {
-			return send(w, "text/html; charset=utf-8", assets.Kiosk)
-		})},
-		{"GET /kiosk/setup", s.atDesk(s.deskSetup)},
-		{"GET /kiosk/screen", s.atDesk(func(w http.ResponseWriter, _ *http.Request, camera string) error {
-			return reply(w, s.Kiosk.Screen(camera))
-		})},
-		{"POST /kiosk/frames", s.atDesk(s.deskFrame)},
-		{"GET /kiosk/picture.mjpeg", s.atDesk(func(w http.ResponseWriter, r *http.Request, camera string) error {
-			r.SetPathValue("camera", camera)
-			return s.mjpeg(w, r)
-		})},
-		{"POST /kiosk/choice", s.atDesk(s.choose)},
-		{"POST /kiosk/pin", s.atDesk(s.byPIN)},
-		{"POST /kiosk/enrolment", s.atDesk(s.beginEnrolment)},
-		{"DELETE /kiosk/enrolment", s.atDesk(func(w http.ResponseWriter, _ *http.Request, camera string) error {
-			s.Kiosk.Cancel(camera)
-			return done(w, nil)
-		})},
-		{"POST /kiosk/enrolment/looks", s.atDesk(func(w http.ResponseWriter, _ *http.Request, camera string) error {
-			taken, err := s.Kiosk.Capture(camera)
-			if err != nil {
-				return err
-			}
-			return reply(w, map[string]int{"taken": taken, "wanted": kiosk.Looks})
-		})},
+func deskPage(w http.ResponseWriter, _ *http.Request, _ string) error {
+	return send(w, "text/html; charset=utf-8", assets.Kiosk)
+}
+
+func (s *server) deskScreen(w http.ResponseWriter, _ *http.Request, camera string) error {
+	return reply(w, s.Kiosk.Screen(camera))
+}
+
+func (s *server) deskPicture(w http.ResponseWriter, r *http.Request, camera string) error {
+	r.SetPathValue("camera", camera)
+	return s.mjpeg(w, r)
+}
+
+func (s *server) cancelEnrolment(w http.ResponseWriter, _ *http.Request, camera string) error {
+	s.Kiosk.Cancel(camera)
+	return done(w, nil)
+}
+
+func (s *server) takeLook(w http.ResponseWriter, _ *http.Request, camera string) error {
+	taken, err := s.Kiosk.Capture(camera)
+	if err != nil {
+		return err
 	}
+	return reply(w, map[string]int{"taken": taken, "wanted": kiosk.Looks})
 }
 
 // atDesk gives a handler the camera of the screen that asks.

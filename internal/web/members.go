@@ -113,7 +113,7 @@ func (s *server) approve(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(w, r, &given); err != nil {
 		return err
 	}
-	id, err := s.People.Approve(r.Context(), r.PathValue("id"), given.Force)
+	id, err := s.registry(r.Context()).Approve(r.Context(), r.PathValue("id"), given.Force)
 	if err != nil {
 		return err
 	}
@@ -121,5 +121,5 @@ func (s *server) approve(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) reject(w http.ResponseWriter, r *http.Request) error {
-	return done(w, s.Library.Store.Reject(r.PathValue("id")))
+	return done(w, s.registry(r.Context()).Reject(r.PathValue("id")))
 }

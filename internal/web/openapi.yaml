@@ -3,10 +3,11 @@ info:
   title: facelive
   version: "1"
   description: >-
-    The API that the web app uses. On loopback it needs no token; elsewhere every route does, unless it says otherwise.
+    The API that the web app uses. On loopback it needs no login until there is a user; otherwise every route needs one, or a token,
+    unless it says otherwise. A viewer gets 403 from a route that is for administrators, and 404 for a camera that is not theirs.
     Times are RFC 3339. Replies may gain fields. A route that corrects, moves or merges gives the id of
     its decision in the header Facelive-Decision.
-security: [{ bearer: [] }, { cookie: [] }]
+security: [{ bearer: [] }, { basic: [] }, { cookie: [] }]
 paths:
   /healthz:
     get:
@@ -30,10 +31,12 @@ paths:
       security: []
       requestBody:
         content:
-          application/x-www-form-urlencoded: { schema: { type: object, properties: { token: { type: string } } } }
+          application/x-www-form-urlencoded:
+            schema: { type: object, properties: { name: { type: string }, password: { type: string }, token: { type: string } } }
       responses:
         "303": { description: The cookie is set }
-        "401": { description: The token is wrong }
+        "401": { description: "The name and password, or the token, are wrong" }
+        "429": { description: There were too many wrong passwords. Retry-After says how long to wait. }
         default: { $ref: "#/components/responses/Problem" }
   /api/openapi.yaml:
     get:
@@ -66,6 +69,10 @@ paths:
                   keep_days: { type: integer }
                   keep_stranger_days: { type: integer }
                   max_upload_bytes: { type: integer }
+                  role: { type: string, enum: [administrator, viewer] }
+                  user: { type: string, description: "The name of the user, if one has logged in." }
+                  logged_in: { type: boolean, description: It is false where no login was needed. }
+                  all_cameras: { type: boolean, description: It is false for a viewer who was given only some. }
         default: { $ref: "#/components/responses/Problem" }
   /api/events:
     get:
@@ -647,6 +654,9 @@ paths:
 
   /whep/{camera}:
     parameters: [$ref: "#/components/parameters/camera"]
+    get: &nothing
+      summary: Say that the address is there
+      responses: *done
     options: &options
       summary: Say what may be posted
       responses:
@@ -661,6 +671,7 @@ paths:
         default: { $ref: "#/components/responses/Problem" }
   /whep/{camera}/{session}:
     parameters: [$ref: "#/components/parameters/camera", $ref: "#/components/parameters/session"]
+    get: *nothing
     options: *options
     delete: &end
       summary: End a session
@@ -669,6 +680,7 @@ paths:
         default: { $ref: "#/components/responses/Problem" }
   /whip/{camera}:
     parameters: [$ref: "#/components/parameters/camera"]
+    get: *nothing
     options: *options
     post:
       summary: Send H.264 or VP8 to a camera, which is made if need be
@@ -677,7 +689,142 @@ paths:
       responses: *answer
   /whip/{camera}/{session}:
     parameters: [$ref: "#/components/parameters/camera", $ref: "#/components/parameters/session"]
+    get: *nothing
     delete: *end
+
+  /logout:
+    post:
+      summary: End this browser's session
+      responses: *done
+  /api/password:
+    put:
+      summary: Change one's own password, which ends one's other sessions
+      requestBody:
+        content:
+          application/json: { schema: { type: object, properties: { current: { type: string }, password: { $ref: "#/components/schemas/Password" } } } }
+      responses: *done
+  /api/users:
+    get:
+      summary: List the users
+      responses: &accounts
+        "200":
+          description: In order of name
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Account" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      summary: Add a user
+      description: The first must be an administrator. A caller who needed no login until then is logged in as them.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name, password, role]
+              properties:
+                name: { type: string }
+                password: { $ref: "#/components/schemas/Password" }
+                role: { $ref: "#/components/schemas/Role" }
+                cameras: { $ref: "#/components/schemas/GivenCameras" }
+      responses:
+        "201": &account { description: The account, content: { application/json: { schema: { $ref: "#/components/schemas/Account" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/users/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    patch:
+      summary: Change a user's role, cameras or password
+      description: What is left out stays. A new password ends their sessions. The last administrator stays one, with 409.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                password: { $ref: "#/components/schemas/Password" }
+                role: { $ref: "#/components/schemas/Role" }
+                cameras: { $ref: "#/components/schemas/GivenCameras" }
+      responses:
+        "200": *account
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Remove a user, unless they are the last administrator
+      responses: *done
+  /api/sessions:
+    get:
+      summary: List the browsers that are logged in as a user, or with a named token
+      responses:
+        "200":
+          description: The last used first
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [id, account, browser, address, created, used, current]
+                  properties:
+                    id: { type: string }
+                    account: { type: string, description: A user's or a token's id. }
+                    browser: { type: string, description: Its User-Agent. }
+                    address: { type: string }
+                    created: { type: string, format: date-time }
+                    used: { type: string, format: date-time, description: To within an hour. }
+                    current: { type: boolean, description: It is the caller's. }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/sessions/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    delete:
+      summary: End a session, and its streams
+      responses: *done
+  /api/tokens:
+    get:
+      summary: List the named tokens
+      responses: *accounts
+    post:
+      summary: Make a named token, which only this reply shows
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name, role]
+              properties:
+                name: { type: string }
+                role: { $ref: "#/components/schemas/Role" }
+                cameras: { $ref: "#/components/schemas/GivenCameras" }
+      responses:
+        "201": *account
+        default: { $ref: "#/components/responses/Problem" }
+  /api/tokens/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    delete:
+      summary: Revoke a token, and end its streams
+      responses: *done
+  /api/log:
+    get:
+      summary: List who enrolled, merged, exported or erased
+      parameters: [$ref: "#/components/parameters/limit", { name: before, in: query, description: An entry's id., schema: { type: integer } }]
+      responses:
+        "200":
+          description: The latest first
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [id, time, account, via, action, subjects]
+                  properties:
+                    id: { type: integer }
+                    time: { type: string, format: date-time }
+                    account: { type: string, description: "A user's or a named token's id, token for the server's own, or empty." }
+                    account_name: { type: string }
+                    via: { type: string, description: "app or API, command line, kiosk, CompreFace or Go package." }
+                    action:
+                      type: string
+                      enum: [enrol, move_photo, merge, merge_strangers, undo, export, export_appearances, export_attendance, backup,
+                        erase, withdraw, deactivate, erase_photos, erase_stranger, erase_sighting, erase_videos, reject]
+                    subjects: { type: array, description: The ids of what it was done to., items: { type: string } }
+        default: { $ref: "#/components/responses/Problem" }
 
   /api/attendance:
     get:
@@ -976,6 +1123,7 @@ paths:
 components:
   securitySchemes:
     bearer: { type: http, scheme: bearer }
+    basic: { type: http, scheme: basic, description: "A token as the password, with any user." }
     cookie: { type: apiKey, in: cookie, name: facelive }
     tablet: { type: apiKey, in: cookie, name: facelive_kiosk }
   parameters:
@@ -1013,6 +1161,23 @@ components:
               seen_together: { type: boolean, description: "Two faces were in view at once, and it would pass with together." }
               faces: { type: array, description: Data URLs of the faces to choose between., items: { type: string } }
   schemas:
+    Role: { type: string, enum: [administrator, viewer, admin], description: admin is taken for administrator. }
+    Password: { type: string, minLength: 8, maxLength: 200 }
+    GivenCameras:
+      type: array
+      nullable: true
+      description: The cameras that a viewer may see, or null for all. A request may give names or ids, and a reply has ids.
+      items: { type: string }
+    Account:
+      type: object
+      required: [id, name, role, cameras, created]
+      properties:
+        id: { type: string }
+        name: { type: string }
+        role: { $ref: "#/components/schemas/Role" }
+        cameras: { $ref: "#/components/schemas/GivenCameras" }
+        created: { type: string, format: date-time }
+        token: { type: string, description: Only when it is made. }
     Status: { type: string, enum: [known, unknown, undecided] }
     Review: { type: string, enum: [correct, someone_else, not_this_person, not_a_person] }
     Flaw: { type: string, description: "Why a face is undecided: too small, too dark, turned away, or blurred or partly hidden." }

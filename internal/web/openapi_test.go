@@ -16,9 +16,12 @@ import (
 
 var description = sync.OnceValues(func() (*openapi3.T, error) { return openapi3.NewLoader().LoadFromData(openAPI) })
 
+// patterns leaves out the app's files and the profiles, which are not described.
 func patterns() (all []string) {
 	for _, r := range new(server).routes() {
-		all = append(all, strings.TrimSuffix(r.pattern, "{$}"))
+		if r.pattern != "GET /{$}" && r.pattern != "GET /app/" && !strings.HasPrefix(r.pattern, "GET /debug/") {
+			all = append(all, strings.TrimSuffix(r.pattern, "{$}"))
+		}
 	}
 	return all
 }
@@ -72,5 +75,5 @@ func TestAWrongRouteIsRefusedInJSON(t *testing.T) {
 	s := newSite(t)
 	s.refuses(404, "openapi.yaml", "GET /api/persons", "")
 	s.refuses(405, "takes GET, POST", "PUT /api/people", "")
-	s.refuses(405, "takes OPTIONS, DELETE", "PATCH /whep/door/1", "") // how WHEP says that it takes no trickled candidates
+	s.refuses(405, "takes OPTIONS, GET, DELETE", "PATCH /whep/door/1", "") // how WHEP says that it takes no trickled candidates
 }

@@ -28,11 +28,15 @@ func (s *server) personIn(r *http.Request) (string, error) {
 		return "", nil
 	}
 	person, err := s.Library.Store.Find(who)
+	person, err = s.visiblePerson(callerOf(r.Context()), person, err)
 	return person.ID, err
 }
 
 func (s *server) listPeople(w http.ResponseWriter, r *http.Request) error {
 	everyone, err := s.Library.Store.People()
+	if err == nil {
+		everyone, err = s.visiblePeople(callerOf(r.Context()), everyone...)
+	}
 	if err != nil {
 		return err
 	}
@@ -61,7 +65,7 @@ func (s *server) addPerson(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(w, r, &given); err != nil {
 		return err
 	}
-	person, err := s.People.Add(given.Name, true)
+	person, err := s.registry(r.Context()).Add(given.Name, true)
 	if err != nil {
 		return err
 	}
@@ -69,11 +73,13 @@ func (s *server) addPerson(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) showPerson(w http.ResponseWriter, r *http.Request) error {
+	c := callerOf(r.Context())
 	person, err := s.Library.Store.Person(r.PathValue("id"))
-	if err != nil {
-		return err
+	person, err = s.visiblePerson(c, person, err)
+	ids := []string{}
+	if err == nil && c.seesAll() {
+		ids, err = s.Library.Store.PhotoIDs(person.ID)
 	}
-	ids, err := s.Library.Store.PhotoIDs(person.ID)
 	if err != nil {
 		return err
 	}
@@ -88,7 +94,7 @@ func (s *server) renamePerson(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(w, r, &given); err != nil {
 		return err
 	}
-	return done(w, s.People.Rename(r.Context(), r.PathValue("id"), given.Name))
+	return done(w, s.registry(r.Context()).Rename(r.Context(), r.PathValue("id"), given.Name))
 }
 
 func (s *server) mergePerson(w http.ResponseWriter, r *http.Request) error {
@@ -102,7 +108,7 @@ func (s *server) mergePerson(w http.ResponseWriter, r *http.Request) error {
 	if given.Into == "" {
 		return refuse(http.StatusBadRequest, "give into, as a person's id")
 	}
-	d, err := s.People.Merge(r.Context(), r.PathValue("id"), given.Into, given.Force || given.Together)
+	d, err := s.registry(r.Context()).Merge(r.Context(), r.PathValue("id"), given.Into, given.Force || given.Together)
 	if is[people.SeenTogether](err) {
 		return problem{status: http.StatusConflict, Message: err.Error(), CanForce: true, SeenTogether: true}
 	}
@@ -115,7 +121,7 @@ func (s *server) erasePerson(w http.ResponseWriter, r *http.Request) error {
 
 // eraseUnasked is for the routes that offer no choice. A header counts the doubtful faces that are left.
 func (s *server) eraseUnasked(w http.ResponseWriter, r *http.Request, scope people.Scope) error {
-	erased, err := s.People.Erase(r.Context(), r.PathValue("id"), scope, nil)
+	erased, err := s.registry(r.Context()).Erase(r.Context(), r.PathValue("id"), scope, nil)
 	if err == nil {
 		erased.Log(s.Log)
 		w.Header().Set("Facelive-Doubtful", strconv.Itoa(len(erased.Doubtful)))
@@ -135,9 +141,9 @@ func (s *server) erasure(w http.ResponseWriter, r *http.Request) error {
 	if !slices.Contains([]people.Scope{people.Everything, people.Consent, people.Membership}, given.Scope) {
 		return refuse(http.StatusBadRequest, "scope must be everything, consent or membership")
 	}
-	erase := s.People.Erase
+	erase := s.registry(r.Context()).Erase
 	if given.DryRun {
-		erase = s.People.PlanErasure
+		erase = s.registry(r.Context()).PlanErasure
 	}
 	erased, err := erase(r.Context(), r.PathValue("id"), given.Scope, given.Also)
 	if err != nil {

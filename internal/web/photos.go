@@ -36,7 +36,7 @@ func (s *server) enrol(w http.ResponseWriter, r *http.Request, whom subject, fac
 	if err != nil {
 		return err
 	}
-	person, offer, err := s.People.EnrolFile(r.Context(), person, path, enroll.Options{Face: face, Force: whom.Force})
+	person, offer, err := s.registry(r.Context()).EnrolFile(r.Context(), person, path, enroll.Options{Face: face, Force: whom.Force})
 	if err != nil {
 		return err
 	}
@@ -128,12 +128,12 @@ func (s *server) movePhoto(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	d, err := s.People.MovePhoto(r.Context(), r.PathValue("id"), person)
+	d, err := s.registry(r.Context()).MovePhoto(r.Context(), r.PathValue("id"), person)
 	return done(w, decided(w, d, err))
 }
 
 func (s *server) erasePhoto(w http.ResponseWriter, r *http.Request) error {
-	removed, err := s.People.RemovePhotos(r.Context(), r.PathValue("id"))
+	removed, err := s.registry(r.Context()).RemovePhotos(r.Context(), r.PathValue("id"))
 	if err == nil && removed == 0 {
 		return store.ErrNotFound
 	}

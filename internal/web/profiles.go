@@ -1,13 +1,13 @@
 package web
 
-import (
-	"net/http"
-	"net/http/pprof"
-)
+import "net/http"
 
-// addProfiles leaves out pprof's cmdline, since a command line may hold cameras' passwords.
-func addProfiles(mux *http.ServeMux) {
-	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
-	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
-	mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+func (s *server) profile(serve http.HandlerFunc) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		if !s.Config.Pprof {
+			return refuse(http.StatusNotFound, "profiles are off; the setting pprof turns them on")
+		}
+		serve(w, r)
+		return nil
+	}
 }

@@ -21,6 +21,7 @@ import (
 	"facelive/internal/people"
 	"facelive/internal/setup"
 	"facelive/internal/store"
+	"facelive/internal/web/accounts"
 )
 
 // problem is an error as the API shows it.
@@ -57,9 +58,11 @@ func problemOf(err error) problem {
 	mistake, isMistake := errors.AsType[config.Mistake](err)
 	p.Field = mistake.Place
 	switch {
-	case is[setup.Conflict](err):
+	case is[setup.Conflict](err), errors.Is(err, store.ErrNameTaken), errors.Is(err, store.ErrLastAdministrator):
 		p.status = http.StatusConflict
-	case isMistake:
+	case is[accounts.TooMany](err):
+		p.status = http.StatusTooManyRequests
+	case isMistake, is[accounts.Mistake](err), errors.Is(err, store.ErrFirstUser):
 		p.status = http.StatusBadRequest
 	case isTooLarge:
 		p.status, p.Message = http.StatusRequestEntityTooLarge, fmt.Sprintf("too large: the limit here is %g MB", float64(tooLarge.Limit)/megabyte)

@@ -17,10 +17,10 @@ import (
 	"facelive/internal/config"
 	"facelive/internal/engine/gallery"
 	"facelive/internal/history"
-	"facelive/internal/history/export"
 	"facelive/internal/kiosk"
 	"facelive/internal/people"
 	"facelive/internal/setup"
+	"facelive/internal/web/accounts"
 	"facelive/internal/web/compreface"
 )
 
@@ -48,8 +48,10 @@ type Options struct {
 	CompreFace http.Handler
 	// Authority signed the certificate that the server made for itself, if it did.
 	Authority []byte
-	// Token is needed by every request, unless it is empty.
+	// Token is an administrator's. If it is empty, the server is on loopback, and needs no login until there is a user.
 	Token string
+	// LocalToken, if set, gives the token that stands in for an empty one from then on.
+	LocalToken func() (string, error)
 	// Scratch is a private folder for files that live no longer than the server.
 	Scratch string
 	Log     *slog.Logger
@@ -60,122 +62,8 @@ type server struct {
 	viewers, listeners, uploads, cutters, previews seats
 	decoding                                       sync.Mutex // one photo at a time, to bound memory
 	demoClip                                       func() (string, error)
-}
-
-type route struct {
-	pattern string
-	handle  func(http.ResponseWriter, *http.Request) error
-}
-
-func (s *server) routes() []route {
-	return append(s.screenRoutes(), []route{
-		{"GET /healthz", s.health},
-		{"GET /login", s.login},
-		{"POST /login", s.login},
-		{"GET /api/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) error { return send(w, "application/yaml", openAPI) }},
-		{"GET /metrics", s.metrics},
-		{"GET /api/status", s.status},
-		{"GET /api/events", s.events},
-		{"GET /api/here", s.here},
-
-		{"GET /api/cameras", s.listCameras},
-		{"POST /api/cameras", s.addCamera},
-		{"GET /api/cameras/{camera}/settings", s.cameraSettings},
-		{"PUT /api/cameras/{camera}/sender", s.keepSender},
-		{"PATCH /api/cameras/{camera}", s.changeCamera},
-		{"DELETE /api/cameras/{camera}", s.removeCamera},
-		{"GET /api/cameras/{camera}/stream.mjpeg", s.mjpeg},
-		{"GET /api/cameras/{camera}/snapshot.jpg", s.snapshot},
-		{"POST /api/cameras/{camera}/frames", s.receiveFrame},
-		{"GET /api/cameras/{camera}/tracks/{track}/crop.jpg", s.trackCrop},
-		{"POST /api/cameras/{camera}/tracks/{track}/name", s.nameTrack},
-		{"POST /api/demo", s.startDemo},
-		{"POST /api/preview", s.preview},
-		{"POST /api/discovery", s.discover},
-		{"POST /api/discovery/streams", s.listStreams},
-
-		{"GET /api/settings", s.showSettings},
-		{"PATCH /api/settings", s.changeSettings},
-		{"POST /api/settings/mqtt/test", s.testBroker},
-		{"POST /api/webhooks", s.saveWebhook},
-		{"PATCH /api/webhooks/{id}", s.saveWebhook},
-		{"DELETE /api/webhooks/{id}", s.removeWebhook},
-		{"POST /api/webhooks/{id}/test", s.testWebhook},
-		{"GET /api/doctor", s.doctor},
-
-		{"GET /api/people", s.listPeople},
-		{"POST /api/people", s.addPerson},
-		{"GET /api/people/{id}", s.showPerson},
-		{"PATCH /api/people/{id}", s.renamePerson},
-		{"DELETE /api/people/{id}", s.erasePerson},
-		{"GET /api/people/{id}/portrait.jpg", s.portrait},
-		{"POST /api/people/{id}/merge", s.mergePerson},
-		{"POST /api/people/{id}/erasure", s.erasure},
-		{"POST /api/photos", s.upload},
-		{"GET /api/photos/{id}", s.showPhoto},
-		{"PATCH /api/photos/{id}", s.movePhoto},
-		{"DELETE /api/photos/{id}", s.erasePhoto},
-
-		{"GET /api/sightings", s.listSightings},
-		{"GET /api/sightings/{id}/crop.jpg", s.sightingCrop},
-		{"POST /api/sightings/{id}/review", s.reviewSighting},
-		{"DELETE /api/sightings/{id}", s.eraseSighting},
-
-		{"GET /api/decisions", s.listDecisions},
-		{"POST /api/decisions", s.addDecision},
-		{"GET /api/decisions/{id}", withNumber(s.showDecision)},
-		{"DELETE /api/decisions/{id}", withNumber(s.undoDecision)},
-		{"GET /api/decisions/{id}/crop.jpg", withNumber(s.decisionCrop)},
-		{"GET /api/jobs", s.listJobs},
-		{"POST /api/jobs/{kind}", s.startJob},
-		{"DELETE /api/jobs/{kind}", s.cancelJob},
-
-		{"GET /api/strangers", s.listStrangers},
-		{"GET /api/strangers/{id}", withNumber(s.showStranger)},
-		{"POST /api/strangers/{id}/name", withNumber(s.nameStranger)},
-		{"POST /api/strangers/{id}/merge", withNumber(s.mergeStranger)},
-		{"DELETE /api/strangers/{id}", withNumber(s.eraseStranger)},
-		{"GET /api/tracks/{id}/crop.jpg", s.sightingCrop},
-		{"POST /api/tracks/{id}/move", s.moveTrack},
-		{"DELETE /api/tracks/{id}/name", s.refuseTrack},
-		{"GET /api/appearances", s.search},
-		{"GET /api/appearances.csv", s.exportSearch("text/csv", "appearances.csv", export.CSV)},
-		{"GET /api/appearances.vtt", s.exportSearch("text/vtt", "appearances.vtt", export.VTT)},
-		{"POST /api/appearances", s.searchPhoto},
-		{"GET /api/videos", s.listVideos},
-		{"GET /api/videos/{id}", s.showVideo},
-		{"GET /api/videos/{id}/file", s.atFile(videoFile)},
-		{"GET /api/videos/{id}/clip.mp4", s.atFile(s.videoClip)},
-		{"GET /api/videos/{id}/picture.jpg", s.atFile(s.indexedPhoto)},
-
-		{"OPTIONS /whep/{camera}", offerOptions},
-		{"POST /whep/{camera}", s.whep},
-		{"OPTIONS /whep/{camera}/{session}", offerOptions},
-		{"DELETE /whep/{camera}/{session}", s.endSession},
-		{"OPTIONS /whip/{camera}", offerOptions},
-		{"POST /whip/{camera}", s.whip},
-		{"DELETE /whip/{camera}/{session}", s.endSession},
-
-		{"GET /api/attendance", s.showAttendance},
-		{"GET /api/attendance.csv", s.exportAttendance},
-		{"POST /api/records", s.addRecord},
-		{"PATCH /api/records/{id}", s.correctRecord},
-		{"GET /api/members", s.listMembers},
-		{"GET /api/members/{id}", s.showMember},
-		{"PATCH /api/members/{id}", s.changeMember},
-		{"DELETE /api/members/{id}/consent", s.withdrawConsent},
-		{"GET /api/consent", s.showConsent},
-		{"PATCH /api/consent", s.changeConsent},
-		{"GET /api/applications", s.listApplications},
-		{"GET /api/applications/{id}/portrait.jpg", s.applicant},
-		{"POST /api/applications/{id}/approve", s.approve},
-		{"DELETE /api/applications/{id}", s.reject},
-		{"GET /api/tablets", s.listTablets},
-		{"POST /api/tablets", s.addTablet},
-		{"DELETE /api/tablets/{id}", s.revokeTablet},
-		{"GET /kiosk/pair", s.pair},
-		{"GET /kiosk/certificate.crt", s.certificate},
-	}...)
+	gate                                           accounts.Gate
+	grants                                         grants
 }
 
 // New returns the handler for all routes.
@@ -189,19 +77,9 @@ func New(options Options) http.Handler {
 	s.demoClip = sync.OnceValues(s.composeDemo)
 	mux := http.NewServeMux()
 	for _, r := range s.routes() {
-		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {
-			if err := r.handle(w, request); err != nil {
-				s.fail(w, request, err)
-			}
-		})
+		mux.Handle(r.pattern, s.serve(r))
 	}
-	if options.Config.Pprof {
-		addProfiles(mux)
-	}
-	files, _ := fs.Sub(assets.Web, "web") // fails only for a malformed name
-	mux.Handle("GET /{$}", http.FileServerFS(files))
-	mux.Handle("GET /app/", http.FileServerFS(files))
-	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { s.fail(w, r, noRoute(mux, w, r)) })
+	mux.Handle("/", s.serve(route{"/", viewer, func(w http.ResponseWriter, r *http.Request) error { return noRoute(mux, w, r) }}))
 	guarded := s.guard(mux)
 	return s.underBasePath(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if s.CompreFace != nil && strings.HasPrefix(r.URL.Path, compreface.Prefix) {
@@ -211,6 +89,21 @@ func New(options Options) http.Handler {
 		}
 	}))
 }
+
+func appFiles(w http.ResponseWriter, r *http.Request) error {
+	files, err := fs.Sub(assets.Web, "web")
+	if err == nil {
+		http.FileServerFS(files).ServeHTTP(w, r)
+	}
+	return err
+}
+
+func describe(w http.ResponseWriter, _ *http.Request) error {
+	return send(w, "application/yaml", openAPI)
+}
+
+// noContent is how a WHIP or WHEP address must answer a GET (RFC 9725, section 4.1).
+func noContent(w http.ResponseWriter, _ *http.Request) error { return done(w, nil) }
 
 // noRoute stands in for the mux's own refusals, which are not JSON.
 func noRoute(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) error {

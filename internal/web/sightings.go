@@ -17,6 +17,8 @@ func (s *server) listSightings(w http.ResponseWriter, r *http.Request) error {
 	if !slices.Contains([]recognize.Status{"", recognize.Known, recognize.Unknown, recognize.Undecided}, f.Status) {
 		return refuse(http.StatusBadRequest, "status must be known, unknown or undecided")
 	}
+	c := callerOf(r.Context())
+	f.Among = c.Cameras
 	var errs [6]error
 	f.From, errs[0] = moment(r, "from", false)
 	f.To, errs[1] = moment(r, "to", true)
@@ -32,7 +34,7 @@ func (s *server) listSightings(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	for i, v := range sightings {
-		sightings[i].HasCrop = v.HasCrop && !s.hides(v)
+		sightings[i].HasCrop, sightings[i].Evidence = v.HasCrop && !s.hides(v), c.evidence(v.Evidence)
 	}
 	return reply(w, sightings)
 }
@@ -45,10 +47,10 @@ func (s *server) hides(v store.Sighting) bool {
 	return s.Hub.Settings().Blur.Hides(v.Status) || overlay.Blur(v.Blur).Hides(v.Status)
 }
 
-// sighting returns the one in a request's path, unless it is kept only for a decision.
+// sighting returns the one in a request's path, unless it is kept only for a decision, or is not the caller's to see.
 func (s *server) sighting(r *http.Request) (store.Sighting, error) {
 	v, err := s.Library.Store.Sighting(r.PathValue("id"))
-	if err == nil && v.Expired {
+	if err == nil && (v.Expired || !s.seesStored(callerOf(r.Context()), v.Camera)) {
 		return v, store.ErrNotFound
 	}
 	return v, err
@@ -108,5 +110,5 @@ func (s *server) reviewSighting(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) eraseSighting(w http.ResponseWriter, r *http.Request) error {
-	return done(w, s.People.DeleteSighting(r.Context(), r.PathValue("id")))
+	return done(w, s.registry(r.Context()).DeleteSighting(r.Context(), r.PathValue("id")))
 }

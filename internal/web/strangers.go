@@ -53,12 +53,12 @@ func (s *server) mergeStranger(w http.ResponseWriter, r *http.Request, id int64)
 	if err := readJSON(w, r, &given); err != nil {
 		return err
 	}
-	d, err := s.People.MergeStrangers(r.Context(), id, given.Into)
+	d, err := s.registry(r.Context()).MergeStrangers(r.Context(), id, given.Into)
 	return done(w, decided(w, d, err))
 }
 
 func (s *server) eraseStranger(w http.ResponseWriter, r *http.Request, id int64) error {
-	return done(w, s.People.EraseStranger(r.Context(), id))
+	return done(w, s.registry(r.Context()).EraseStranger(r.Context(), id))
 }
 
 func (s *server) moveTrack(w http.ResponseWriter, r *http.Request) error {
@@ -66,7 +66,7 @@ func (s *server) moveTrack(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(w, r, &given); err != nil {
 		return err
 	}
-	d, err := s.People.MoveFace(r.Context(), r.PathValue("id"), given.Into)
+	d, err := s.registry(r.Context()).MoveFace(r.Context(), r.PathValue("id"), given.Into)
 	if err := decided(w, d, err); err != nil {
 		return err
 	}

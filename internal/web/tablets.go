@@ -25,15 +25,6 @@ func (s *server) tablet(r *http.Request) (store.Tablet, bool) {
 	return tablet, err == nil
 }
 
-// admitsTablet allows the screen's routes and the app's files, which hold no data.
-func (s *server) admitsTablet(r *http.Request) bool {
-	if !strings.HasPrefix(r.URL.Path, "/kiosk/") && !strings.HasPrefix(r.URL.Path, "/app/") {
-		return false
-	}
-	_, paired := s.tablet(r)
-	return paired
-}
-
 func (s *server) listTablets(w http.ResponseWriter, _ *http.Request) error {
 	tablets, err := s.Library.Store.Tablets()
 	if err != nil {
@@ -88,6 +79,7 @@ func (s *server) publicAddress(r *http.Request) string {
 }
 
 func (s *server) revokeTablet(w http.ResponseWriter, r *http.Request) error {
+	defer s.grants.check()
 	return done(w, s.Library.Store.RevokeTablet(r.PathValue("id")))
 }
 
@@ -104,7 +96,9 @@ func (s *server) pair(w http.ResponseWriter, r *http.Request) error {
 	}
 	s.setCookie(w, r, tabletCookie, token)
 	// Whoever set the tablet up may have logged in on it.
-	http.SetCookie(w, &http.Cookie{Name: cookieName, Path: s.Config.Access.BasePath + "/", MaxAge: -1})
+	if err := s.forget(w, r); err != nil {
+		return err
+	}
 	http.Redirect(w, r, s.Config.Access.BasePath+"/kiosk/", http.StatusSeeOther)
 	return nil
 }

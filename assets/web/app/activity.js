@@ -117,9 +117,16 @@ export async function activity(page, filters, signal) {
   // On a phone, the filters would fill the first screen.
   const open = filters.size > 0 || matchMedia("(width >= 40rem)").matches;
   const folded = el("details", { open }, el("summary", {}, "Filters"), controls);
-  const kept = `Kept for ${count(keep.keep_days, "day")}, and strangers for ${count(keep.keep_stranger_days, "day")}. Your corrections change later verdicts.`;
+  const kept = `Kept for ${count(keep.keep_days, "day")}, and strangers for ${count(keep.keep_stranger_days, "day")}.`;
+  const advice = el("span", "admin", " Your corrections change later verdicts.");
   await load(0);
-  fill(page, el("div", "row", el("div", "grow", el("h1", {}, "Activity"), el("p", "quiet", kept)), fresh), folded, list, foot);
+  fill(
+    page,
+    el("div", "row", el("div", "grow", el("h1", {}, "Activity"), el("p", "quiet", kept, advice)), fresh),
+    folded,
+    list,
+    foot,
+  );
 
   // New sightings wait for a click, so that nothing moves under the pointer.
   keepFresh(async () => {

@@ -64,6 +64,7 @@ function pollIn(milliseconds) {
 /** Asks how the jobs stand, and sets the time of the next poll. */
 async function poll() {
   if (document.hidden) return;
+  if (document.body.dataset.role !== "administrator") return pollIn(whileRunning); // it may not be known yet
   /** @type {Job[]} */
   const jobs = await api("GET", "jobs").catch(() => []); // the banner says when the server is gone
   for (const [kind, line] of lines) line.element.hidden = !jobs.some((job) => job.kind === kind);

@@ -1,5 +1,5 @@
 /** The People page. */
-import { api, path } from "./api.js";
+import { api, path, status } from "./api.js";
 import { askWho } from "./dialogs.js";
 import { attempt, avatar, button, el, empty, fill } from "./dom.js";
 import { count } from "./format.js";
@@ -24,8 +24,8 @@ export async function people(page, signal) {
   const search = el("input", { type: "search", placeholder: "Search by name", ariaLabel: "Search by name" });
   const results = el("div", "stack");
   const actions = [
-    button("Take a photo", () => addPerson(takePhoto)),
-    button("Add from files", () => addPerson(chooseFiles), "primary"),
+    button("Take a photo", () => addPerson(takePhoto), "admin"),
+    button("Add from files", () => addPerson(chooseFiles), "primary admin"),
   ];
   fill(page, el("div", "row", el("h1", "grow", "People"), search, ...actions), results);
 
@@ -50,6 +50,8 @@ export async function people(page, signal) {
       );
     } else if (words) {
       fill(results, empty("Nobody has that name", "Try a part of it. Accents and letter case do not matter."));
+    } else if ((await status()).role === "viewer") {
+      fill(results, empty("Nobody yet", "People are listed here once a camera of yours has named them."));
     } else {
       fill(
         results,

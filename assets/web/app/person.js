@@ -27,7 +27,8 @@ export async function person(page, id, signal) {
   /** @type {import("./api.js").Person & {photo_ids: string[]}} */
   const p = await api("GET", route);
   const server = await status();
-  const member = server.kiosk && (await memberCard(id));
+  const administrator = server.role === "administrator";
+  const member = administrator && server.kiosk && (await memberCard(id));
 
   const rename = async () => {
     const name = await askName("Rename", "Save", p.name);
@@ -55,26 +56,31 @@ export async function person(page, id, signal) {
     "div",
     "row quiet",
     server.watch && el("a", { href: path`#/activity?person=${id}` }, "Their sightings"),
-    el("a", { href: path`#/corrections?person=${id}` }, "Their corrections"),
+    el("a", { className: "admin", href: path`#/corrections?person=${id}` }, "Their corrections"),
   );
   const title = el("div", "grow", el("h1", {}, p.name), links);
   fill(
     page,
-    el("div", "row", title, el("div", "row", button("Rename", rename), button("Merge", merge), button("Erase", erase, "danger"))),
-    member,
     el(
       "div",
       "row",
-      el("h2", "grow", count(p.photos, "photo")),
-      el("div", "row", button("Take a photo", add(takePhoto)), button("Add from files", add(chooseFiles), "primary")),
+      title,
+      el("div", "row admin", button("Rename", rename), button("Merge", merge), button("Erase", erase, "danger")),
     ),
-    p.photos > 0 && p.photos < 3 && el("p", "quiet", "Three photos from different days name someone more often than one."),
+    member,
+    el(
+      "div",
+      "row of-all-cameras",
+      el("h2", "grow", count(p.photos, "photo")),
+      el("div", "row admin", button("Take a photo", add(takePhoto)), button("Add from files", add(chooseFiles), "primary")),
+    ),
+    p.photos > 0 && p.photos < 3 && el("p", "quiet admin", "Three photos from different days name someone more often than one."),
     p.photos > 0
       ? el("ul", "photos", ...p.photo_ids.map((photo, i) => photoCard(photo, `Photo ${i + 1} of ${p.name}`)))
       : empty("No photos", `${p.name} cannot be named until they have one.`),
   );
   // Last, since the archive may still be catching up with a change.
-  page.append(await appearancesOf(p, signal));
+  if (administrator) page.append(await appearancesOf(p, signal));
 }
 
 /**
@@ -97,6 +103,6 @@ function photoCard(id, alt) {
     if (await confirmLoss("Remove this photo?", "It is removed for good.", "Remove"))
       await api("DELETE", `photos/${id}`).then(refresh);
   };
-  const actions = el("div", "row", button("Move", move, "small"), button("Remove", remove, "small danger"));
+  const actions = el("div", "row admin", button("Move", move, "small"), button("Remove", remove, "small danger"));
   return el("li", "card", el("img", { loading: "lazy", src: `api/photos/${id}`, alt }), actions);
 }

@@ -29,7 +29,7 @@ export function sightingCard(s) {
     decided: s.review === "correct" || s.review === "someone_else",
     dismissed: s.review === "not_a_person",
   });
-  const actions = el("div", "row actions", ...corrections, button("Delete", remove, "small danger"));
+  const actions = el("div", "row actions admin", ...corrections, button("Delete", remove, "small danger"));
   const name = s.person
     ? el("a", { href: `#/people/${s.person}` }, who(s))
     : s.review === "not_a_person"
@@ -44,7 +44,7 @@ export function sightingCard(s) {
 
 /** @param {import("./api.js").Sighting} s */
 function evidence({ name, review, evidence: { samples, best, runner_up: second } }) {
-  if (!best) return el("p", "quiet", "Nobody enrolled was at all alike.");
+  if (!best) return el("p", "quiet of-all-cameras", "Nobody enrolled was at all alike.");
   /**
    * @param {string} term
    * @param {string} value

@@ -202,3 +202,38 @@ CREATE TABLE judged_state (
   era        TEXT NOT NULL,
   dismissals TEXT NOT NULL
 );
+
+-- Users and named tokens. A removed one keeps its name, for the log.
+CREATE TABLE accounts (
+  id       TEXT PRIMARY KEY,
+  kind     TEXT NOT NULL, -- user or token
+  name     TEXT NOT NULL,
+  name_key TEXT NOT NULL,
+  role     TEXT NOT NULL,
+  cameras  TEXT, -- JSON: the ids of a viewer's, or NULL for all
+  hash     TEXT NOT NULL, -- of the password or the token
+  created  INTEGER NOT NULL,
+  removed  INTEGER NOT NULL DEFAULT 0
+);
+CREATE UNIQUE INDEX users_by_name ON accounts (name_key) WHERE kind = 'user' AND NOT removed;
+
+CREATE TABLE sessions (
+  id      TEXT PRIMARY KEY,
+  account TEXT NOT NULL REFERENCES accounts,
+  hash    TEXT NOT NULL UNIQUE, -- of its cookie
+  browser TEXT NOT NULL,
+  address TEXT NOT NULL,
+  created INTEGER NOT NULL,
+  used    INTEGER NOT NULL
+);
+
+-- Who enrolled, merged, exported or erased. It outlasts an erasure, so it holds ids and never a name.
+CREATE TABLE log (
+  id       INTEGER PRIMARY KEY AUTOINCREMENT,
+  time     INTEGER NOT NULL,
+  account  TEXT NOT NULL,
+  via      TEXT NOT NULL,
+  action   TEXT NOT NULL,
+  subjects TEXT NOT NULL -- JSON
+);
+CREATE INDEX log_by_time ON log (time);

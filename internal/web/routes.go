@@ -1,0 +1,177 @@
+package web
+
+import (
+	"net/http"
+	"net/http/pprof"
+
+	"facelive/internal/history/export"
+	"facelive/internal/store"
+)
+
+// audience is who may use a route. An administrator may use all, so a route that names nobody is theirs alone.
+type audience uint8
+
+const (
+	administrator audience = 0
+	viewer        audience = 1 << iota
+	tablet
+	anybody
+)
+
+type handler = func(http.ResponseWriter, *http.Request) error
+
+type route struct {
+	pattern string
+	who     audience
+	handle  handler
+}
+
+// routes are all that the server answers, but for CompreFace's API, which has its own key.
+//
+// A viewer reaches a route with {camera} in it only for a camera of theirs. Any other route for
+// viewers must itself leave out what other cameras saw, or else be wrapped in ofAllCameras.
+func (s *server) routes() []route {
+	return []route{
+		{"GET /{$}", viewer, appFiles},
+		{"GET /app/", viewer | tablet, appFiles},
+		{"GET /healthz", anybody, s.health},
+		{"GET /login", anybody, s.login},
+		{"POST /login", anybody, s.login},
+		{"GET /api/openapi.yaml", viewer, describe},
+		{"GET /metrics", viewer, ofAllCameras(s.metrics)},
+		{"GET /api/status", viewer, s.status},
+		{"GET /api/events", viewer, endless(s.events)},
+		{"GET /api/here", viewer, s.here},
+
+		{"POST /logout", viewer, s.logout},
+		{"PUT /api/password", viewer, s.changePassword},
+		{"GET /api/users", administrator, s.listAccounts(store.User)},
+		{"POST /api/users", administrator, s.addUser},
+		{"PATCH /api/users/{id}", administrator, s.changeUser},
+		{"DELETE /api/users/{id}", administrator, s.removeAccount(store.User)},
+		{"GET /api/sessions", administrator, s.listSessions},
+		{"DELETE /api/sessions/{id}", administrator, s.endLogin},
+		{"GET /api/tokens", administrator, s.listAccounts(store.Token)},
+		{"POST /api/tokens", administrator, s.addToken},
+		{"DELETE /api/tokens/{id}", administrator, s.removeAccount(store.Token)},
+		{"GET /api/log", administrator, s.listLog},
+
+		{"GET /api/cameras", viewer, s.listCameras},
+		{"POST /api/cameras", administrator, s.addCamera},
+		{"GET /api/cameras/{camera}/settings", administrator, s.cameraSettings},
+		{"PUT /api/cameras/{camera}/sender", administrator, s.keepSender},
+		{"PATCH /api/cameras/{camera}", administrator, s.changeCamera},
+		{"DELETE /api/cameras/{camera}", administrator, s.removeCamera},
+		{"GET /api/cameras/{camera}/stream.mjpeg", viewer, endless(s.mjpeg)},
+		{"GET /api/cameras/{camera}/snapshot.jpg", viewer, s.snapshot},
+		{"POST /api/cameras/{camera}/frames", administrator, s.receiveFrame},
+		{"GET /api/cameras/{camera}/tracks/{track}/crop.jpg", viewer, s.trackCrop},
+		{"POST /api/cameras/{camera}/tracks/{track}/name", administrator, s.nameTrack},
+		{"POST /api/demo", administrator, s.startDemo},
+		{"POST /api/preview", administrator, s.preview},
+		{"POST /api/discovery", administrator, s.discover},
+		{"POST /api/discovery/streams", administrator, s.listStreams},
+
+		{"GET /api/settings", administrator, s.showSettings},
+		{"PATCH /api/settings", administrator, s.changeSettings},
+		{"POST /api/settings/mqtt/test", administrator, s.testBroker},
+		{"POST /api/webhooks", administrator, s.saveWebhook},
+		{"PATCH /api/webhooks/{id}", administrator, s.saveWebhook},
+		{"DELETE /api/webhooks/{id}", administrator, s.removeWebhook},
+		{"POST /api/webhooks/{id}/test", administrator, s.testWebhook},
+		{"GET /api/doctor", administrator, s.doctor},
+
+		{"GET /api/people", viewer, s.listPeople},
+		{"POST /api/people", administrator, s.addPerson},
+		{"GET /api/people/{id}", viewer, s.showPerson},
+		{"PATCH /api/people/{id}", administrator, s.renamePerson},
+		{"DELETE /api/people/{id}", administrator, s.erasePerson},
+		{"GET /api/people/{id}/portrait.jpg", viewer, ofAllCameras(s.portrait)},
+		{"POST /api/people/{id}/merge", administrator, s.mergePerson},
+		{"POST /api/people/{id}/erasure", administrator, s.erasure},
+		{"POST /api/photos", administrator, s.upload},
+		{"GET /api/photos/{id}", viewer, ofAllCameras(s.showPhoto)},
+		{"PATCH /api/photos/{id}", administrator, s.movePhoto},
+		{"DELETE /api/photos/{id}", administrator, s.erasePhoto},
+
+		{"GET /api/sightings", viewer, s.listSightings},
+		{"GET /api/sightings/{id}/crop.jpg", viewer, s.sightingCrop},
+		{"POST /api/sightings/{id}/review", administrator, s.reviewSighting},
+		{"DELETE /api/sightings/{id}", administrator, s.eraseSighting},
+
+		{"GET /api/decisions", administrator, s.listDecisions},
+		{"POST /api/decisions", administrator, s.addDecision},
+		{"GET /api/decisions/{id}", administrator, withNumber(s.showDecision)},
+		{"DELETE /api/decisions/{id}", administrator, withNumber(s.undoDecision)},
+		{"GET /api/decisions/{id}/crop.jpg", administrator, withNumber(s.decisionCrop)},
+		{"GET /api/jobs", administrator, s.listJobs},
+		{"POST /api/jobs/{kind}", administrator, s.startJob},
+		{"DELETE /api/jobs/{kind}", administrator, s.cancelJob},
+
+		{"GET /api/strangers", administrator, s.listStrangers},
+		{"GET /api/strangers/{id}", administrator, withNumber(s.showStranger)},
+		{"POST /api/strangers/{id}/name", administrator, withNumber(s.nameStranger)},
+		{"POST /api/strangers/{id}/merge", administrator, withNumber(s.mergeStranger)},
+		{"DELETE /api/strangers/{id}", administrator, withNumber(s.eraseStranger)},
+		{"GET /api/tracks/{id}/crop.jpg", viewer, s.sightingCrop},
+		{"POST /api/tracks/{id}/move", administrator, s.moveTrack},
+		{"DELETE /api/tracks/{id}/name", administrator, s.refuseTrack},
+		{"GET /api/appearances", administrator, s.search},
+		{"GET /api/appearances.csv", administrator, s.exportSearch("text/csv", "appearances.csv", export.CSV)},
+		{"GET /api/appearances.vtt", administrator, s.exportSearch("text/vtt", "appearances.vtt", export.VTT)},
+		{"POST /api/appearances", administrator, s.searchPhoto},
+		{"GET /api/videos", administrator, s.listVideos},
+		{"GET /api/videos/{id}", administrator, s.showVideo},
+		{"GET /api/videos/{id}/file", administrator, s.atFile(videoFile)},
+		{"GET /api/videos/{id}/clip.mp4", administrator, s.atFile(s.videoClip)},
+		{"GET /api/videos/{id}/picture.jpg", administrator, s.atFile(s.indexedPhoto)},
+
+		{"GET /whep/{camera}", viewer, noContent},
+		{"GET /whep/{camera}/{session}", viewer, noContent},
+		{"OPTIONS /whep/{camera}", viewer, offerOptions},
+		{"POST /whep/{camera}", viewer, s.whep},
+		{"OPTIONS /whep/{camera}/{session}", viewer, offerOptions},
+		{"DELETE /whep/{camera}/{session}", viewer, s.endSession},
+		{"GET /whip/{camera}", administrator, noContent},
+		{"GET /whip/{camera}/{session}", administrator, noContent},
+		{"OPTIONS /whip/{camera}", administrator, offerOptions},
+		{"POST /whip/{camera}", administrator, s.whip},
+		{"DELETE /whip/{camera}/{session}", administrator, s.endSession},
+
+		{"GET /api/attendance", administrator, s.showAttendance},
+		{"GET /api/attendance.csv", administrator, s.exportAttendance},
+		{"POST /api/records", administrator, s.addRecord},
+		{"PATCH /api/records/{id}", administrator, s.correctRecord},
+		{"GET /api/members", administrator, s.listMembers},
+		{"GET /api/members/{id}", administrator, s.showMember},
+		{"PATCH /api/members/{id}", administrator, s.changeMember},
+		{"DELETE /api/members/{id}/consent", administrator, s.withdrawConsent},
+		{"GET /api/consent", administrator, s.showConsent},
+		{"PATCH /api/consent", administrator, s.changeConsent},
+		{"GET /api/applications", administrator, s.listApplications},
+		{"GET /api/applications/{id}/portrait.jpg", administrator, s.applicant},
+		{"POST /api/applications/{id}/approve", administrator, s.approve},
+		{"DELETE /api/applications/{id}", administrator, s.reject},
+		{"GET /api/tablets", administrator, s.listTablets},
+		{"POST /api/tablets", administrator, s.addTablet},
+		{"DELETE /api/tablets/{id}", administrator, s.revokeTablet},
+		{"GET /kiosk/pair", anybody, s.pair},
+		{"GET /kiosk/certificate.crt", anybody, s.certificate},
+
+		{"GET /kiosk/{$}", tablet, s.atDesk(deskPage)},
+		{"GET /kiosk/setup", tablet, s.atDesk(s.deskSetup)},
+		{"GET /kiosk/screen", tablet, s.atDesk(s.deskScreen)},
+		{"POST /kiosk/frames", tablet, s.atDesk(s.deskFrame)},
+		{"GET /kiosk/picture.mjpeg", tablet, endless(s.atDesk(s.deskPicture))},
+		{"POST /kiosk/choice", tablet, s.atDesk(s.choose)},
+		{"POST /kiosk/pin", tablet, s.atDesk(s.byPIN)},
+		{"POST /kiosk/enrolment", tablet, s.atDesk(s.beginEnrolment)},
+		{"DELETE /kiosk/enrolment", tablet, s.atDesk(s.cancelEnrolment)},
+		{"POST /kiosk/enrolment/looks", tablet, s.atDesk(s.takeLook)},
+
+		// pprof's cmdline is left out, since a command line may hold cameras' passwords.
+		{"GET /debug/pprof/", administrator, s.profile(pprof.Index)},
+		{"GET /debug/pprof/profile", administrator, s.profile(pprof.Profile)},
+		{"GET /debug/pprof/trace", administrator, s.profile(pprof.Trace)},
+	}
+}
