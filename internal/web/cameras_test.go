@@ -3,6 +3,7 @@ package web
 import (
 	"bufio"
 	"fmt"
+	"image"
 	"image/jpeg"
 	"mime/multipart"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"facelive/capture"
 	"facelive/internal/base/jobs"
 	"facelive/internal/cameras"
+	"facelive/internal/engine/overlay"
 	"facelive/internal/store"
 	"facelive/internal/testkit"
 	"facelive/models"
@@ -125,12 +127,49 @@ func TestViewersOfEveryKindShareOneLimit(t *testing.T) {
 	require.Eventually(t, func() bool { return s.open(snapshot, nil).StatusCode == 200 }, patience, 10*time.Millisecond)
 }
 
+func TestAPlainPictureHasNoNamesButKeepsItsBlur(t *testing.T) {
+	t.Parallel()
+	for _, blur := range []overlay.Blur{overlay.BlurNone, overlay.BlurAll} {
+		s := newSite(t, func(o *Options) { o.Config.Blur = blur })
+		photo := testkit.Photo(t, testkit.Clip(testkit.Stand(assets.GraceHopper, 240, 0, time.Second)))
+		s.film(photo)
+		const snapshot = "GET /api/cameras/door/snapshot.jpg"
+		var marked string
+		require.Eventually(t, func() bool {
+			marked = s.want(200, snapshot+"?plain=true&marks=true", "").body
+			return strings.Contains(marked, `"track":1`)
+		}, patience, 10*time.Millisecond)
+		assert.Equal(t, blur == overlay.BlurAll, changedPixels(t, string(photo), marked) > 200, "blur %s", blur)
+		plain := s.want(200, snapshot+"?plain=true", "").body
+		assert.NotContains(t, plain, `"faces"`)
+		require.Eventually(t, func() bool { return changedPixels(t, plain, s.want(200, snapshot, "").body) > 200 }, patience, 10*time.Millisecond)
+		s.refuses(400, "plain must be true or false", snapshot+"?plain=maybe", "")
+	}
+}
+
+// changedPixels counts those that differ between two JPEG pictures by more than compression explains.
+func changedPixels(t *testing.T, a, b string) (n int) {
+	var pictures [2]*image.YCbCr
+	for i, data := range []string{a, b} {
+		picture, err := jpeg.Decode(strings.NewReader(data))
+		require.NoError(t, err)
+		pictures[i], _ = picture.(*image.YCbCr)
+	}
+	for i, y := range pictures[0].Y {
+		if other := pictures[1].Y[i]; max(y, other)-min(y, other) > 40 {
+			n++
+		}
+	}
+	return n
+}
+
 func TestWhatASenderGetsWrongIsExplained(t *testing.T) {
 	s := newSite(t)
 	s.refuses(415, "must be application/sdp", "POST /whip/door", "")
 	s.refuses(400, "a camera's name", "POST /whip/a%2Fb", "", sdp)
 	s.want(400, "POST /whip/door", "hello", sdp)
 	s.refuses(400, "not a JPEG", "POST /api/cameras/door/frames", "hello", jpegFrame)
+	s.refuses(404, "no such camera", "POST /api/cameras/door/frames?existing=true", string(testkit.Photo(t, testkit.Clip())), jpegFrame)
 	s.refuses(413, "the limit here is 8 MB", "POST /api/cameras/door/frames", strings.Repeat("x", 8*megabyte+1), jpegFrame)
 	assert.Empty(t, get[[]cameras.Status](s, "/api/cameras"))
 }

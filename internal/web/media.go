@@ -48,11 +48,15 @@ func (s *server) whep(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	plain, err := flag(r, "plain")
+	if err != nil {
+		return err
+	}
 	camera, release, err := s.watchable(w, r)
 	if err != nil {
 		return err
 	}
-	id, answer, err := s.Peers.Watch(string(offer), camera.Broadcast, release)
+	id, answer, err := s.Peers.Watch(accessOf(r), string(offer), camera.Broadcast, plain, release)
 	if err != nil {
 		return err
 	}
@@ -67,6 +71,18 @@ func senderName(r *http.Request) (string, error) {
 	return name, nil
 }
 
+// sendersCamera makes the camera if need be, unless the sender asks it not to, so that a late frame cannot undo a removal.
+func (s *server) sendersCamera(r *http.Request, settings config.Camera) (*cameras.Camera, error) {
+	existing, err := flag(r, "existing")
+	if existing {
+		_, err = s.Hub.Camera(settings.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.Hub.AddGuest(settings)
+}
+
 func (s *server) whip(w http.ResponseWriter, r *http.Request) error {
 	name, err := senderName(r)
 	if err != nil {
@@ -76,8 +92,8 @@ func (s *server) whip(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	id, answer, err := s.Peers.Receive(string(offer), name, func() (stream.Inlet, error) {
-		return s.Hub.AddGuest(config.Camera{Name: name, Source: config.Whip})
+	id, answer, err := s.Peers.Receive(accessOf(r), string(offer), name, func() (stream.Inlet, error) {
+		return s.sendersCamera(r, config.Camera{Name: name, Source: config.Whip})
 	})
 	if err != nil {
 		return err
@@ -121,7 +137,7 @@ func (s *server) receiveFrameAs(w http.ResponseWriter, r *http.Request, role con
 	if size.Width*size.Height > 4096*2160 {
 		return refuse(http.StatusRequestEntityTooLarge, "too large: the limit for a sent frame is 4096×2160")
 	}
-	camera, err := s.Hub.AddGuest(config.Camera{Name: name, Source: config.Whip, Role: role})
+	camera, err := s.sendersCamera(r, config.Camera{Name: name, Source: config.Whip, Role: role})
 	if err != nil {
 		return err
 	}
@@ -130,16 +146,38 @@ func (s *server) receiveFrameAs(w http.ResponseWriter, r *http.Request, role con
 	return done(w, nil)
 }
 
-func (s *server) snapshot(w http.ResponseWriter, r *http.Request) error {
+// watchJPEG takes a viewer's seat, until leave is called.
+func (s *server) watchJPEG(w http.ResponseWriter, r *http.Request) (viewer *stream.Viewer, leave func(), err error) {
+	plain, err := flag(r, "plain")
+	if err != nil {
+		return nil, nil, err
+	}
 	camera, release, err := s.watchable(w, r)
+	if err != nil {
+		return nil, nil, err
+	}
+	viewer = camera.Broadcast.Choose(plain).WatchJPEG()
+	return viewer, func() {
+		viewer.Close()
+		release()
+	}, nil
+}
+
+func (s *server) snapshot(w http.ResponseWriter, r *http.Request) error {
+	marked, err := flag(r, "marks")
 	if err != nil {
 		return err
 	}
-	defer release()
-	viewer := camera.Broadcast.WatchJPEG()
-	defer viewer.Close()
+	viewer, leave, err := s.watchJPEG(w, r)
+	if err != nil {
+		return err
+	}
+	defer leave()
 	select {
 	case unit, open := <-viewer.Units:
+		if open && marked {
+			return send(w, "image/jpeg", unit.MarkedJPEG())
+		}
 		if open {
 			return send(w, "image/jpeg", unit.Data)
 		}
@@ -149,14 +187,13 @@ func (s *server) snapshot(w http.ResponseWriter, r *http.Request) error {
 	return refuse(http.StatusConflict, "the camera gives no picture")
 }
 
+// mjpeg never carries marks, since a kiosk's tablet may watch it and may not learn names.
 func (s *server) mjpeg(w http.ResponseWriter, r *http.Request) error {
-	camera, release, err := s.watchable(w, r)
+	viewer, leave, err := s.watchJPEG(w, r)
 	if err != nil {
 		return err
 	}
-	defer release()
-	viewer := camera.Broadcast.WatchJPEG()
-	defer viewer.Close()
+	defer leave()
 	w.Header().Set("Content-Type", "multipart/x-mixed-replace; boundary=frame")
 	// A browser shows a picture when it sees the boundary after it.
 	for alive := push(w, "--frame\r\n"); alive; {

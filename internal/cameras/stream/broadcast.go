@@ -1,4 +1,4 @@
-// Package stream sends a camera's annotated frames to viewers, over WebRTC (WHEP)
+// Package stream sends a camera's frames and their marks to viewers, over WebRTC (WHEP)
 // or as JPEG, and receives a sender's camera over WebRTC (WHIP).
 package stream
 
@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"facelive/capture"
+	"facelive/internal/engine/overlay"
 )
 
 // Picture is a frame on its way to viewers.
@@ -18,6 +19,8 @@ type Picture struct {
 	Interval time.Duration
 	// Quarters is how far it has been turned clockwise from the way it came.
 	Quarters int
+	// Faces are its marks.
+	Faces []overlay.Mark
 }
 
 // Unit is one encoded frame. Viewers share it and must not change it.
@@ -26,42 +29,68 @@ type Unit struct {
 	Key      bool // it can be decoded by itself
 	Time     time.Duration
 	Captured time.Time
+	Faces    []overlay.Mark
 }
 
-// Broadcast encodes one camera's pictures once for all its viewers, and only while
-// it has some. It is safe for concurrent use.
+// Broadcast is all that one camera's viewers can get. It is safe for concurrent use.
 type Broadcast struct {
-	h264, jpeg feed
+	// Rendition has boxes and names drawn in.
+	*Rendition
+	// Plain has none, for players that draw the marks themselves. Faces are hidden in both alike.
+	Plain *Rendition
+	marks markFeed
 }
 
 // NewBroadcast returns a broadcast with no viewers.
 func NewBroadcast(log *slog.Logger) *Broadcast {
-	return &Broadcast{
+	return &Broadcast{Rendition: newRendition(log), Plain: newRendition(log), marks: markFeed{listeners: map[chan Marks]bool{}}}
+}
+
+// Choose returns the plain rendition, or the one with names drawn in.
+func (b *Broadcast) Choose(plain bool) *Rendition {
+	if plain {
+		return b.Plain
+	}
+	return b.Rendition
+}
+
+// Viewers returns how many are watching either rendition.
+func (b *Broadcast) Viewers() int { return b.Rendition.Viewers() + b.Plain.Viewers() }
+
+// Close ends every viewer's stream, and waits for the encoders.
+func (b *Broadcast) Close() {
+	for _, r := range []*Rendition{b.Rendition, b.Plain} {
+		r.h264.close()
+		r.jpeg.close()
+	}
+}
+
+// Rendition encodes one form of a camera's pictures once for all its viewers, and only while it has some.
+type Rendition struct {
+	h264, jpeg feed
+}
+
+func newRendition(log *slog.Logger) *Rendition {
+	return &Rendition{
 		h264: feed{log: log, backlog: 12, newCodec: func() codec { return &h264Codec{} }},
 		jpeg: feed{log: log, backlog: 1, newCodec: func() codec { return &jpegCodec{} }},
 	}
 }
 
 // Viewers returns how many are watching.
-func (b *Broadcast) Viewers() int { return b.h264.count() + b.jpeg.count() }
+func (r *Rendition) Viewers() int { return r.h264.count() + r.jpeg.count() }
 
 // Offer hands over a picture and never blocks. A busy encoder gets only the newest.
-func (b *Broadcast) Offer(p Picture) {
-	b.h264.offer(p)
-	b.jpeg.offer(p)
+func (r *Rendition) Offer(p Picture) {
+	r.h264.offer(p)
+	r.jpeg.offer(p)
 }
 
 // WatchH264 adds a viewer, whose first unit is a keyframe.
-func (b *Broadcast) WatchH264() *Viewer { return b.h264.join() }
+func (r *Rendition) WatchH264() *Viewer { return r.h264.join() }
 
 // WatchJPEG adds a viewer of about twelve pictures a second.
-func (b *Broadcast) WatchJPEG() *Viewer { return b.jpeg.join() }
-
-// Close ends every viewer's stream, and waits for the encoders.
-func (b *Broadcast) Close() {
-	b.h264.close()
-	b.jpeg.close()
-}
+func (r *Rendition) WatchJPEG() *Viewer { return r.jpeg.join() }
 
 // Viewer is one reader of a broadcast. One that falls behind loses frames up to
 // the next keyframe, and holds nobody up.
@@ -191,7 +220,7 @@ func (f *feed) encode(pictures <-chan Picture, viewers map[*Viewer]bool) {
 		if isKey {
 			lastKey = time.Now()
 		}
-		f.deliver(Unit{data, isKey, p.Time, p.Captured}, viewers)
+		f.deliver(Unit{data, isKey, p.Time, p.Captured, p.Faces}, viewers)
 	}
 }
 

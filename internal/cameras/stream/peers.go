@@ -51,6 +51,8 @@ type session struct {
 	end        context.CancelFunc
 }
 
+const socketBuffer = 1 << 20
+
 // Listen opens the UDP port.
 func Listen(network Network) (*Peers, error) {
 	quiet := logging.NewDefaultLoggerFactory()
@@ -61,7 +63,7 @@ func Listen(network Network) (*Peers, error) {
 	}
 	mux, err := ice.NewMultiUDPMuxFromPort(network.Port,
 		ice.UDPMuxFromPortWithLoopback(), ice.UDPMuxFromPortWithNetworks(family), ice.UDPMuxFromPortWithLogger(quiet.NewLogger("ice")),
-		ice.UDPMuxFromPortWithReadBufferSize(1<<20), ice.UDPMuxFromPortWithWriteBufferSize(1<<20),
+		ice.UDPMuxFromPortWithReadBufferSize(socketBuffer), ice.UDPMuxFromPortWithWriteBufferSize(socketBuffer),
 		ice.UDPMuxFromPortWithIPFilter(func(ip net.IP) bool { return network.IP == nil || ip.Equal(network.IP) }))
 	if err != nil {
 		return nil, fmt.Errorf("open UDP port %d for WebRTC: %w", network.Port, err)
@@ -81,19 +83,21 @@ func Listen(network Network) (*Peers, error) {
 // connectTimeout is how long a peer has to connect after its offer.
 const connectTimeout = 15 * time.Second
 
-// open starts a session, which closes itself if its peer does not connect in time, or drops.
-func (p *Peers) open(codecs *webrtc.MediaEngine, sendsTo string) (*session, error) {
+// open starts a session, which closes itself if its peer does not connect in time, or drops, or ctx ends.
+func (p *Peers) open(ctx context.Context, codecs *webrtc.MediaEngine, offer, sendsTo string) (*session, error) {
 	interceptors := &interceptor.Registry{}
 	if err := webrtc.RegisterDefaultInterceptors(codecs, interceptors); err != nil {
 		return nil, err
 	}
-	api := webrtc.NewAPI(webrtc.WithMediaEngine(codecs), webrtc.WithInterceptorRegistry(interceptors), webrtc.WithSettingEngine(p.settings))
+	settings, closePorts := p.settingsFor(offer)
+	api := webrtc.NewAPI(webrtc.WithMediaEngine(codecs), webrtc.WithInterceptorRegistry(interceptors), webrtc.WithSettingEngine(settings))
 	connection, err := api.NewPeerConnection(webrtc.Configuration{})
 	if err != nil {
+		closePorts()
 		return nil, err
 	}
 	s := &session{id: rand.Text(), sendsTo: sendsTo, connection: connection, connected: make(chan struct{})}
-	s.ended, s.end = context.WithCancel(context.Background())
+	s.ended, s.end = context.WithCancel(ctx)
 	deadline := time.AfterFunc(connectTimeout, s.end)
 	markConnected := sync.OnceFunc(func() {
 		deadline.Stop()
@@ -113,11 +117,24 @@ func (p *Peers) open(codecs *webrtc.MediaEngine, sendsTo string) (*session, erro
 	context.AfterFunc(s.ended, func() {
 		deadline.Stop()
 		connection.Close()
+		closePorts()
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
 		delete(p.sessions, s.id)
 	})
 	return s, nil
+}
+
+// settingsFor gives a peer that cannot reach a loopback port some ports of its own, which no other machine can use either.
+func (p *Peers) settingsFor(offer string) (settings webrtc.SettingEngine, closePorts func()) {
+	settings = p.settings
+	if !p.network.IP.IsLoopback() || !shunsLoopback(offer) {
+		return settings, func() {}
+	}
+	mux := listenLocally(ownAddresses(), settings.LoggerFactory.NewLogger("ice"))
+	settings.SetICEUDPMux(mux)
+	settings.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4})
+	return settings, func() { mux.Close() }
 }
 
 // answer completes the exchange, with all candidates, or else ends the session.

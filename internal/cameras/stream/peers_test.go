@@ -1,6 +1,8 @@
 package stream
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net"
@@ -12,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"facelive/capture"
+	"facelive/internal/engine/overlay"
 	"facelive/internal/testkit/rtctest"
 )
 
@@ -35,7 +38,10 @@ func blank(t *testing.T) *Broadcast {
 		for began := time.Now(); t.Context().Err() == nil; time.Sleep(50 * time.Millisecond) {
 			f := capture.NewFrame(160, 90)
 			f.Time = time.Since(began)
-			b.Offer(Picture{Frame: f, Captured: time.Now(), Interval: time.Second / 60})
+			p := Picture{Frame: f, Captured: time.Now(), Interval: time.Second / 60}
+			b.Mark(Marks{f.Time, []overlay.Mark{{Track: 1, Name: "Zoë"}}})
+			b.Offer(p)
+			b.Plain.Offer(p)
 		}
 	}()
 	return b
@@ -43,7 +49,7 @@ func blank(t *testing.T) *Broadcast {
 
 func watch(t *testing.T, peers *Peers, b *Broadcast) (v rtctest.Viewer, left chan struct{}) {
 	v, left = rtctest.NewViewer(t), make(chan struct{})
-	_, answer, err := peers.Watch(v.Offer(), b, func() { close(left) })
+	_, answer, err := peers.Watch(t.Context(), v.Offer(), b, false, func() { close(left) })
 	require.NoError(t, err)
 	v.Accept(answer)
 	return v, left
@@ -65,6 +71,82 @@ func TestViewersGetAKeyframeOnJoiningAndOnRequest(t *testing.T) {
 	}
 }
 
+func TestMarksCarryTheirFramesTimeUntilAccessEnds(t *testing.T) {
+	t.Parallel()
+	peers, b, v := listen(t, nil), blank(t), rtctest.NewViewer(t)
+	marks, left := v.Channel(marksLabel), make(chan struct{})
+	access, revoke := context.WithCancel(t.Context())
+	_, answer, err := peers.Watch(access, v.Offer(), b, true, func() { close(left) })
+	require.NoError(t, err)
+	v.Accept(answer)
+	for frame, matched := v.Take(1)[0], false; !matched; {
+		var m struct {
+			Time  uint32
+			Faces []struct{ Name string }
+		}
+		require.NoError(t, json.Unmarshal(<-marks, &m))
+		require.Equal(t, "Zoë", m.Faces[0].Name)
+		for frame.Timestamp < m.Time {
+			frame = v.Take(1)[0]
+		}
+		matched = frame.Timestamp == m.Time
+	}
+	assert.Zero(t, b.Rendition.Viewers(), "nothing is drawn for a plain viewer")
+	revoke()
+	<-left
+	require.Eventually(t, func() bool { return b.Viewers() == 0 && len(peers.all()) == 0 }, time.Minute, 5*time.Millisecond)
+}
+
+func TestASenderEndsWithItsAccess(t *testing.T) {
+	peers := listen(t, nil)
+	access, revoke := context.WithCancel(t.Context())
+	offer := strings.ReplaceAll(rtctest.NewViewer(t).Offer(), "a=recvonly", "a=sendonly")
+	id, _, err := peers.Receive(access, offer, "door", func() (Inlet, error) { return nil, nil })
+	require.NoError(t, err)
+	revoke()
+	assert.False(t, peers.End(id))
+}
+
+func TestFirefoxGetsTheMachinesOwnAddresses(t *testing.T) {
+	offer := strings.Replace(rtctest.NewViewer(t).Offer(), "\no=-", "\no=mozilla...THIS_IS_SDPARTA-99.0", 1)
+	_, answer, err := listen(t, nil).Watch(t.Context(), offer, blank(t), true, func() {})
+	require.NoError(t, err)
+	for _, ip := range ownAddresses() { // the answer is only read
+		assert.Contains(t, answer, " "+ip.String()+" ")
+	}
+}
+
+// packets is a socket that has one packet waiting from each address, and notes where it sends.
+type packets struct {
+	net.PacketConn
+	from, to []net.Addr
+}
+
+func (p *packets) ReadFrom([]byte) (int, net.Addr, error) {
+	from := p.from[0]
+	p.from = p.from[1:]
+	return 1, from, nil
+}
+
+func (p *packets) WriteTo(_ []byte, to net.Addr) (int, error) {
+	p.to = append(p.to, to)
+	return 1, nil
+}
+
+func TestThosePortsServeNoOtherMachine(t *testing.T) {
+	own, other := &net.UDPAddr{IP: net.ParseIP("198.51.100.1")}, &net.UDPAddr{IP: net.ParseIP("198.51.100.2")}
+	wire := &packets{from: []net.Addr{other, own}}
+	socket := localSocket{wire, []net.IP{own.IP}}
+	_, from, err := socket.ReadFrom(nil)
+	require.NoError(t, err)
+	assert.Equal(t, own, from)
+	for _, to := range []net.Addr{other, own} {
+		_, err = socket.WriteTo(nil, to)
+		require.NoError(t, err)
+	}
+	assert.Equal(t, []net.Addr{own}, wire.to)
+}
+
 func TestAVanishedViewerIsDropped(t *testing.T) {
 	t.Parallel()
 	peers, b := listen(t, nil), blank(t)
@@ -83,7 +165,7 @@ func TestAVanishedViewerIsDropped(t *testing.T) {
 
 func TestTheAnswerNamesOnePortAndThePublicAddress(t *testing.T) {
 	peers := listen(t, net.ParseIP("192.0.2.1")) // the answer is only read, so nothing is sent there
-	_, answer, err := peers.Watch(rtctest.NewViewer(t).Offer(), blank(t), func() {})
+	_, answer, err := peers.Watch(t.Context(), rtctest.NewViewer(t).Offer(), blank(t), false, func() {})
 	require.NoError(t, err)
 	addresses := map[string]bool{}
 	for line := range strings.Lines(answer) {
@@ -105,18 +187,18 @@ func TestABadOfferKeepsNoSeatAndAddsNoCamera(t *testing.T) {
 		"cut short": good[:strings.Index(good, "m=")],
 	} {
 		left := make(chan struct{})
-		_, _, err := peers.Watch(offer, b, func() { close(left) })
+		_, _, err := peers.Watch(t.Context(), offer, b, false, func() { close(left) })
 		require.ErrorAs(t, err, &BadOffer{}, name)
 		<-left
-		_, _, err = peers.Receive(offer, "door", func() (Inlet, error) { return nil, assert.AnError })
+		_, _, err = peers.Receive(t.Context(), offer, "door", func() (Inlet, error) { return nil, assert.AnError })
 		assert.ErrorAs(t, err, &BadOffer{}, name)
 	}
 }
 
 func TestAnOfferForTheWrongDirectionIsRefused(t *testing.T) {
 	peers, receiving := listen(t, nil), rtctest.NewViewer(t).Offer()
-	_, _, err := peers.Receive(receiving, "door", func() (Inlet, error) { return nil, assert.AnError })
+	_, _, err := peers.Receive(t.Context(), receiving, "door", func() (Inlet, error) { return nil, assert.AnError })
 	assert.ErrorAs(t, err, &BadOffer{})
-	_, _, err = peers.Watch(strings.ReplaceAll(receiving, "a=recvonly", "a=sendonly"), blank(t), func() {})
+	_, _, err = peers.Watch(t.Context(), strings.ReplaceAll(receiving, "a=recvonly", "a=sendonly"), blank(t), false, func() {})
 	assert.ErrorAs(t, err, &BadOffer{})
 }

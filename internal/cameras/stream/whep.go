@@ -3,6 +3,7 @@ package stream
 import (
 	"context"
 	"math/rand/v2"
+	"sync"
 
 	"github.com/pion/rtcp"
 	"github.com/pion/rtp"
@@ -10,14 +11,14 @@ import (
 	"github.com/pion/webrtc/v3"
 )
 
-// Watch answers a viewer's offer, and sends them the broadcast once they have
-// connected. It calls done, also after an error, when they no longer count as a viewer.
-func (p *Peers) Watch(offer string, b *Broadcast, done func()) (id, answer string, err error) {
+// Watch answers a viewer's offer, and sends them a rendition from when they have connected until ctx ends, with its marks
+// if they open a data channel for those. It calls done, also after an error, when they no longer count as a viewer.
+func (p *Peers) Watch(ctx context.Context, offer string, b *Broadcast, plain bool, done func()) (id, answer string, err error) {
 	constrainedBaseline := h264Profile("42e01f")
 	engine, err := newCodecs(constrainedBaseline)
 	var s *session
 	if err == nil {
-		s, err = p.open(engine, "")
+		s, err = p.open(ctx, engine, offer, "")
 	}
 	if err != nil {
 		done()
@@ -36,12 +37,18 @@ func (p *Peers) Watch(offer string, b *Broadcast, done func()) (id, answer strin
 		s.end()
 		return "", "", err
 	}
+	var marking sync.Once
+	s.connection.OnDataChannel(func(channel *webrtc.DataChannel) {
+		if channel.Label() == marksLabel {
+			marking.Do(func() { channel.OnOpen(func() { go sendMarks(s.ended, &b.marks, channel) }) })
+		}
+	})
 	go func() {
 		defer s.end()
 		select {
 		case <-s.ended.Done():
 		case <-s.connected:
-			viewer := b.WatchH264()
+			viewer := b.Choose(plain).WatchH264()
 			context.AfterFunc(s.ended, viewer.Close)
 			go answerFeedback(sender, viewer)
 			send(viewer, track)
@@ -73,7 +80,7 @@ func send(viewer *Viewer, track *webrtc.TrackLocalStaticRTP) {
 	var payloader codecs.H264Payloader
 	packet := rtp.Packet{Header: rtp.Header{Version: 2, SequenceNumber: uint16(rand.N(1 << 15))}}
 	for unit := range viewer.Units {
-		packet.Timestamp = uint32(unit.Time.Microseconds() * (videoRate / 1e4) / 100) // microseconds × videoRate would overflow after three years
+		packet.Timestamp = rtpTime(unit.Time)
 		payloads := payloader.Payload(payloadSize, unit.Data)
 		for i, payload := range payloads {
 			packet.SequenceNumber++

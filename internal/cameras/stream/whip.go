@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"context"
 	"strings"
 	"time"
 
@@ -20,14 +21,14 @@ type Inlet interface {
 }
 
 // Receive answers a WHIP offer for a camera, and disconnects any earlier sender to it.
-// It calls open only once the offer has proved usable.
-func (p *Peers) Receive(offer, camera string, open func() (Inlet, error)) (id, answer string, err error) {
+// It calls open only once the offer has proved usable. The session lasts no longer than ctx.
+func (p *Peers) Receive(ctx context.Context, offer, camera string, open func() (Inlet, error)) (id, answer string, err error) {
 	engine, err := newCodecs(h264Profile("42e01f"), h264Profile("42001f"), h264Profile("4d001f"), h264Profile("64001f"),
 		webrtc.RTPCodecCapability{MimeType: webrtc.MimeTypeVP8, ClockRate: videoRate})
 	if err != nil {
 		return "", "", err
 	}
-	s, err := p.open(engine, camera)
+	s, err := p.open(ctx, engine, offer, camera)
 	if err != nil {
 		return "", "", err
 	}

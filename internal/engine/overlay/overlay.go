@@ -4,6 +4,7 @@ package overlay
 import (
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 
 	"facelive/capture"
@@ -52,26 +53,52 @@ var (
 	}
 )
 
-// Draw returns a copy of the frame, shrunk if need be to fit a size, with the faces marked.
-func Draw(f *capture.Frame, faces []pipeline.Face, blur Blur, width, height int) (*capture.Frame, error) {
+// Plain returns a copy of the frame, shrunk if need be to fit a size, with faces hidden as blur says and none marked.
+func Plain(f *capture.Frame, faces []pipeline.Face, blur Blur, width, height int) (capture.View, error) {
 	view, err := f.Fit(width, height)
+	if err != nil {
+		return view, err
+	}
+	for _, shown := range faces {
+		if blur.Hides(shown.Verdict.Status) {
+			pixelate(view.Frame, boxIn(view, shown).Grow(1.5).Rect())
+		}
+	}
+	return view, nil
+}
+
+// Draw is like [Plain], with the faces marked.
+func Draw(f *capture.Frame, faces []pipeline.Face, blur Blur, width, height int) (*capture.Frame, error) {
+	view, err := Plain(f, faces, blur, width, height)
 	if err != nil {
 		return nil, err
 	}
-	boxes := make([]face.Box, len(faces))
-	for i, shown := range faces {
-		boxes[i] = face.Detection{Box: shown.Box}.Moved(view.FromSource).Box
-		if blur.Hides(shown.Verdict.Status) {
-			pixelate(view.Frame, boxes[i].Grow(1.5).Rect())
-		}
-	}
 	size := max(min(view.Width, view.Height)/40, 13)
+	faces = slices.DeleteFunc(slices.Clone(faces), func(shown pipeline.Face) bool { return !isMarked(shown, f.Width, f.Height) })
+	boxes := make([]image.Rectangle, len(faces))
 	for i, shown := range faces {
-		if shown.Track != 0 && !shown.Hidden && !shown.Verdict.Dismissed {
-			drawBox(view.Frame, boxes[i].Grow(1.1).Rect(), label(shown), size, colours[shown.Verdict.Status])
+		// Edges are rounded to even pixels, since the colour planes have half the resolution.
+		r := boxIn(view, shown).Grow(boxMargin).Rect()
+		boxes[i] = image.Rect(r.Min.X&^1, r.Min.Y&^1, r.Max.X&^1, r.Max.Y&^1)
+		drawBox(view.Frame, boxes[i], max(size/8&^1, 2), colours[shown.Verdict.Status])
+	}
+	var taken []image.Rectangle
+	for i, shown := range faces { // after all boxes, so that none strikes a name through
+		text := label(shown)
+		if text == "" {
+			continue
+		}
+		mask := sharedTypesetter().mask(caption{text, size})
+		if place, found := placeLabel(mask.Rect.Size(), boxes[i], view.Bounds(), taken); found {
+			taken = append(taken, place)
+			drawLabel(view.Frame, mask, place.Min, colours[shown.Verdict.Status])
 		}
 	}
 	return view.Frame, nil
+}
+
+func boxIn(view capture.View, shown pipeline.Face) face.Box {
+	return face.Detection{Box: shown.Box}.Moved(view.FromSource).Box
 }
 
 func label(shown pipeline.Face) string {
@@ -88,21 +115,16 @@ func label(shown pipeline.Face) string {
 	}
 }
 
-// drawBox draws a box with its label below. Edges are rounded to even pixels, since
-// the colour planes have half the resolution.
-func drawBox(f *capture.Frame, box image.Rectangle, text string, size int, c colour) {
-	box = image.Rect(box.Min.X&^1, box.Min.Y&^1, box.Max.X&^1, box.Max.Y&^1)
-	inner := box.Inset(max(size/8&^1, 2))
+func drawBox(f *capture.Frame, box image.Rectangle, thickness int, c colour) {
+	inner := box.Inset(thickness)
 	fillRect(f, image.Rect(box.Min.X, box.Min.Y, box.Max.X, inner.Min.Y), c)
 	fillRect(f, image.Rect(box.Min.X, inner.Max.Y, box.Max.X, box.Max.Y), c)
 	fillRect(f, image.Rect(box.Min.X, box.Min.Y, inner.Min.X, box.Max.Y), c)
 	fillRect(f, image.Rect(inner.Max.X, box.Min.Y, box.Max.X, box.Max.Y), c)
-	if text == "" {
-		return
-	}
-	mask := sharedTypesetter().mask(caption{text, size})
+}
+
+func drawLabel(f *capture.Frame, mask *image.Alpha, corner image.Point, c colour) {
 	w, h := mask.Rect.Dx(), mask.Rect.Dy()
-	corner := image.Pt(max(min(box.Min.X, f.Width-w), 0), max(min(box.Max.Y, f.Height-h), 0))
 	fillRect(f, mask.Rect.Add(corner), c)
 	for y := range min(h, f.Height-corner.Y) {
 		for x := range min(w, f.Width-corner.X) {

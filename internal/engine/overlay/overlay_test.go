@@ -60,12 +60,32 @@ func TestAccentsAreDrawn(t *testing.T) {
 
 func TestLabelsStayInTheFrame(t *testing.T) {
 	for _, box := range []face.Box{
-		{X: -41, Y: -41, W: 80, H: 80}, {X: 281, Y: 201, W: 80, H: 80}, {X: -100, Y: -100, W: 600, H: 600}, {X: 500, Y: 500, W: 80, H: 80}, {X: 9, Y: 9},
+		{X: -39, Y: -39, W: 80, H: 80}, {X: 279, Y: 199, W: 80, H: 80}, {X: -100, Y: -100, W: 600, H: 600}, {X: 9, Y: 9},
 	} {
 		for _, rest := range []string{"", " 李明", strings.Repeat("W", 199)} {
 			a, b := draw(t, BlurAll, named("A"+rest, box)), draw(t, BlurAll, named("B"+rest, box))
 			assert.False(t, slices.Equal(a.Pix, b.Pix), "the name at %v cannot be seen", box)
 		}
+	}
+}
+
+func TestAFaceOutsideThePictureIsHiddenButNotMarked(t *testing.T) {
+	leaving := named("Ada", face.Box{X: 290, Y: 60, W: 80, H: 80})
+	assert.True(t, slices.Equal(noise().Pix, draw(t, BlurNone, leaving).Pix))
+	assert.LessOrEqual(t, shades(draw(t, BlurAll, leaving), leaving.Box.Rect()), 25)
+	assert.Equal(t, []Mark{{Track: 1, Box: [4]float64{0.3, 0.2333, 0.275, 0.3667}, Status: recognize.Known, Name: "Ada"}},
+		Marks([]pipeline.Face{leaving, named("Ada", middle)}, width, height))
+}
+
+func TestLabelsDoNotCoverEachOther(t *testing.T) {
+	picture := image.Rect(0, 0, width, height)
+	var taken []image.Rectangle
+	for x := 200; x < 300; x += 20 {
+		place, found := placeLabel(image.Pt(150, 20), image.Rect(x, 100, x+20, 120), picture, taken)
+		require.True(t, found)
+		assert.True(t, place.In(picture))
+		assert.False(t, slices.ContainsFunc(taken, place.Overlaps))
+		taken = append(taken, place)
 	}
 }
 

@@ -17,8 +17,9 @@ import (
 
 // Frame is H.264 as it was received.
 type Frame struct {
-	Data    []byte // Annex B
-	Arrived time.Time
+	Data      []byte // Annex B
+	Arrived   time.Time
+	Timestamp uint32 // RTP
 }
 
 // Key reports whether it has SPS, PPS and an IDR slice, and so can be decoded alone.
@@ -58,12 +59,27 @@ func (v Viewer) receive(track *webrtc.TrackRemote) {
 		data = append(data, part...)
 		if packet.Marker {
 			select {
-			case v.Frames <- Frame{data, time.Now()}:
+			case v.Frames <- Frame{data, time.Now(), packet.Timestamp}:
 			default:
 			}
 			data = nil
 		}
 	}
+}
+
+// Channel adds a data channel to the offer, and returns its messages. When too many wait, later ones are lost.
+func (v Viewer) Channel(label string) <-chan []byte {
+	v.t.Helper()
+	channel, err := v.CreateDataChannel(label, nil)
+	require.NoError(v.t, err)
+	messages := make(chan []byte, 4096)
+	channel.OnMessage(func(m webrtc.DataChannelMessage) {
+		select {
+		case messages <- m.Data:
+		default:
+		}
+	})
+	return messages
 }
 
 // Take waits for the next n frames.
