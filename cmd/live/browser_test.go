@@ -120,8 +120,8 @@ func (v visitor) nameSelf(address string) {
 	v.see("h2", "Nothing has been seen yet")
 	v.shoot("nothing")
 	v.press("nav a", "Live")
-	v.press("button.primary", "Use this browser’s camera")
-	v.MustElement(`button.face[aria-label^="Unknown"]`).MustClick()
+	v.press(".empty button", "Use this browser’s camera")
+	v.MustElement(`button.face[aria-label^="Unknown"]`).MustEval(`() => this.click()`)
 	v.answer(markup, "Save")
 	v.MustElement(fmt.Sprintf(`button.face[aria-label^=%q]`, markup))
 	v.see("aside strong", markup)
@@ -153,8 +153,9 @@ func TestANewcomerInABrowser(t *testing.T) {
 	v.assertClean()
 
 	v.press("nav a", "People")
-	v.press("button", "Add from files")
-	v.MustElement("input[type=file]").MustSetFiles(testkit.File(t, t.TempDir(), "two.jpg", testkit.Photo(t, testkit.Clip(
+	choose := v.MustHandleFileDialog()
+	v.see("button", "Add from files").MustClick()
+	choose(testkit.File(t, t.TempDir(), "two.jpg", testkit.Photo(t, testkit.Clip(
 		testkit.Stand(assets.GraceHopper, testkit.Left, 0, time.Second), testkit.Stand(assets.EileenCollins, testkit.Right, 0, time.Second)))))
 	v.answer("Eileen", "Add")
 	second := v.MustElement(`button[aria-label="Face 2"]`)

@@ -25,6 +25,16 @@
  * @typedef {{person: string} | {name: string}} Subject
  */
 
+/**
+ * Says what to do about a refusal that gives no reason, and so is a proxy's.
+ * @param {number} status
+ */
+function unexplained(status) {
+  if (status === 413) return "the proxy in front of facelive refuses a file this large; raise its limit";
+  if (status >= 500) return "facelive does not answer its proxy; check that it is running, then try again";
+  return `something in front of facelive refused this (HTTP ${status}); reload the page, or check the proxy`;
+}
+
 /** The server's refusal of a request. */
 export class Refusal extends Error {
   /**
@@ -32,7 +42,7 @@ export class Refusal extends Error {
    * @param {{error?: string, field?: string, can_force?: boolean, seen_together?: boolean, faces?: string[]}} body
    */
   constructor(status, body) {
-    const message = body.error ?? `the server answered ${status}`;
+    const message = body.error ?? unexplained(status);
     super(message === "not found" ? "that is not there; it may have been erased or merged" : message);
     this.status = status;
     this.field = body.field ?? "";
@@ -55,7 +65,7 @@ export const path = (parts, ...values) => String.raw(parts, ...values.map(encode
  */
 export async function request(address, init) {
   const response = await fetch(address, init).catch(() => {
-    throw new Error("facelive does not answer");
+    throw new Error("facelive does not answer; check that it is running, then try again");
   });
   if (response.status === 401) location.assign(`login${location.hash}`);
   if (!response.ok) throw new Refusal(response.status, await response.json().catch(() => ({})));

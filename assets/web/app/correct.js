@@ -95,26 +95,23 @@ export async function correctFace(face) {
       ? `All ${count(face.faces ?? 1, "face")} get the name, and the clearest become photos of that person.`
       : "This face gets the name, and its pictures become photos of that person.";
   const loss = face.name && ` If that is not ${face.name}, any photos that were taken from it leave ${face.name}.`;
-  const subject = await askWho(
-    "Who is this?",
-    [pictures(face), el("p", "quiet", gain, loss)],
-    "Save",
-    el("div", "row", ...others),
+  await askWho("Who is this?", [pictures(face), el("p", "quiet", gain, loss)], "Save", el("div", "row", ...others), (subject) =>
+    decide(face, { kind: "is", ...subject }),
   );
-  await (subject ? decide(face, { kind: "is", ...subject }) : chosen?.(face));
+  await chosen?.(face);
 }
 
 /**
  * A button that opens the dialog of {@link correctFace}.
  * @param {Shown} face
  */
-export const correctButton = (face) => button(face.person ? "Change" : "Name", () => correctFace(face), "small");
+export const correctButton = (face) => button(face.person ? "Change" : "Name", () => correctFace(face), "small admin");
 
 /**
  * That button, and one for each of the other corrections, where there is room.
  * @param {Shown} face
  */
 export function allCorrectButtons(face) {
-  const others = choices(face, "Not this person").map(({ label, correct }) => button(label, () => correct(face), "small"));
+  const others = choices(face, "Not this person").map(({ label, correct }) => button(label, () => correct(face), "small admin"));
   return [correctButton(face), ...others];
 }

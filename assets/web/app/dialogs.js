@@ -1,6 +1,6 @@
 /** Questions for the user. Each resolves to undefined if they cancel. */
 import { api, Refusal } from "./api.js";
-import { avatar, button, el, sentence } from "./dom.js";
+import { avatar, button, el, messageOf, sentence } from "./dom.js";
 import { count } from "./format.js";
 
 /**
@@ -31,6 +31,29 @@ export function ask(title, content, action, className = "primary") {
 }
 
 /**
+ * Asks, and saves the answer. If that fails, the dialog is back with the reason and all that was typed.
+ * @template T
+ * @param {string} title
+ * @param {import("./dom.js").Child[]} content
+ * @param {string} action
+ * @param {() => T | Promise<T>} save
+ * @returns {Promise<T | undefined>}
+ */
+export async function askAndSave(title, content, action, save) {
+  const page = location.hash;
+  const reason = el("p", { className: "failure", role: "alert" });
+  while (await ask(title, [...content, reason], action)) {
+    try {
+      return await save();
+    } catch (error) {
+      if (location.hash !== page) throw error; // its question was about the page before
+      reason.textContent = sentence(messageOf(error));
+    }
+  }
+  return undefined;
+}
+
+/**
  * @param {string} title
  * @param {string} consequence
  * @param {string} action
@@ -42,12 +65,17 @@ const nameInput = (value) =>
   el("input", { required: true, pattern: ".*\\S.*", maxLength: 200, autofocus: true, autocomplete: "off", value });
 
 /**
+ * Resolves to the name, once it is saved.
  * @param {string} title
  * @param {string} action
+ * @param {(name: string) => unknown} [save] as for {@link askAndSave}
  */
-export async function askName(title, action, current = "") {
+export function askName(title, action, current = "", save = undefined) {
   const input = nameInput(current);
-  return (await ask(title, [el("label", {}, "Name", input)], action)) && input.value;
+  return askAndSave(title, [el("label", {}, "Name", input)], action, async () => {
+    await save?.(input.value);
+    return input.value;
+  });
 }
 
 /**
@@ -56,9 +84,10 @@ export async function askName(title, action, current = "") {
  * @param {import("./dom.js").Child[]} content
  * @param {string} action
  * @param {import("./dom.js").Child} [below] goes under the name
+ * @param {(subject: import("./api.js").Subject) => unknown} [save] as for {@link askAndSave}
  * @returns {Promise<import("./api.js").Subject | undefined>}
  */
-export async function askWho(title, content, action, below) {
+export async function askWho(title, content, action, below, save) {
   /** @type {import("./api.js").Person[]} */
   const people = await api("GET", "people");
   const input = nameInput("");
@@ -68,8 +97,19 @@ export async function askWho(title, content, action, below) {
     { id: "names" },
     ...[...new Set(people.map((p) => p.name))].map((value) => el("option", { value })),
   );
-  if (!(await ask(title, [...content, el("label", {}, "Name", input), names, below], action))) return undefined;
-  const name = input.value.trim().normalize();
+  return askAndSave(title, [...content, el("label", {}, "Name", input), names, below], action, async () => {
+    const subject = await subjectCalled(input.value.trim().normalize(), people);
+    if (subject) await save?.(subject);
+    return subject;
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {import("./api.js").Person[]} people
+ * @returns {Promise<import("./api.js").Subject | undefined>}
+ */
+async function subjectCalled(name, people) {
   const namesakes = people.filter((p) => p.name.toLowerCase() === name.toLowerCase());
   const person = namesakes.length > 1 ? await pickPerson(`Which ${name}?`, namesakes) : namesakes[0]?.id;
   if (person) return { person };

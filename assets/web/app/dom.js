@@ -54,7 +54,8 @@ export async function attempt(action) {
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
 /** @param {string} text */
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?…]$/.test(text) ? "" : ".");
+export const sentence = (text) =>
+  (text.startsWith("facelive") ? text : text.charAt(0).toUpperCase() + text.slice(1)) + (/[.?…]$/.test(text) ? "" : ".");
 
 /** @param {string} text */
 export function toast(text, className = "") {

@@ -1,5 +1,6 @@
-/** The server's events, over one connection that all pages share. */
+/** The server's events, over one connection that all pages and tabs share. */
 import { status } from "./api.js";
+import { listen } from "./events.js";
 
 /** Fires "cameras" when `cameras` changes, "activity" when somebody comes or goes, and "open" and "lost". */
 export const feed = new EventTarget();
@@ -7,25 +8,37 @@ export const feed = new EventTarget();
 /** @type {import("./api.js").Camera[] | undefined} */
 export let cameras;
 
+/** @param {import("./events.js").News} news */
+function hear({ kind, data }) {
+  if (data) cameras = JSON.parse(data);
+  if (kind === "lost") cameras = cameras?.map((camera) => ({ ...camera, state: "lost", reason: "", faces: [] }));
+  feed.dispatchEvent(new Event(kind));
+  if (kind !== "lost") return;
+  feed.dispatchEvent(new Event("cameras"));
+  status().catch(() => {}); // leads to the login, if that is the cause
+}
+
 export function connect() {
-  const source = new EventSource("api/events?cameras=true");
-  /** @param {string} name */
-  const fire = (name) => feed.dispatchEvent(new Event(name));
-  source.onopen = () => fire("open");
-  source.addEventListener("cameras", (event) => {
-    cameras = JSON.parse(event.data);
-    fire("cameras");
-  });
-  for (const kind of ["changed", "ended", "arrived", "departed"]) source.addEventListener(kind, () => fire("activity"));
-  source.onerror = () => {
-    // A browser gives up by itself after an error status, as from a proxy.
-    source.close();
-    cameras = cameras?.map((camera) => ({ ...camera, state: "offline", reason: "facelive does not answer", faces: [] }));
-    fire("lost");
-    fire("cameras");
-    status().catch(() => {}); // leads to the login, if that is the cause
-    setTimeout(connect, 1500);
+  if (!window.SharedWorker) return listenWhileSeen();
+  const relay = new SharedWorker(new URL("relay.js", import.meta.url), { type: "module" });
+  relay.onerror = listenWhileSeen;
+  relay.port.onmessage = ({ data }) => hear(data);
+  const leave = () => {
+    relay.port.postMessage("goodbye");
+    addEventListener("pageshow", connect, { once: true }); // the Back button may bring the page back
   };
+  addEventListener("pagehide", leave, { once: true });
+}
+
+/** With no worker to share a stream, a tab has its own, but only while it is in front. */
+function listenWhileSeen() {
+  let stop = listen(hear);
+  const follow = () => {
+    stop();
+    if (!document.hidden) stop = listen(hear);
+  };
+  document.addEventListener("visibilitychange", follow);
+  if (document.hidden) stop();
 }
 
 /**

@@ -7,7 +7,7 @@ import { attendance } from "./attendance.js";
 import { banner, checkHealth } from "./banners.js";
 import { cameraPages } from "./cameras.js";
 import { corrections } from "./corrections.js";
-import { el, empty, fill, messageOf, sentence } from "./dom.js";
+import { button, el, empty, fill, messageOf, sentence } from "./dom.js";
 import { connect, feed } from "./feed.js";
 import { watchJobs } from "./jobs.js";
 import { live } from "./live.js";
@@ -47,7 +47,8 @@ async function route(again) {
     if (signal.aborted) return;
     // A change may have removed the very person or stranger whom the page is about.
     if (again && (id || query) && error instanceof Refusal && error.status === 404) return location.replace(`#/${section}`);
-    fill(page, empty("This page cannot be shown", sentence(messageOf(error)), el("a", { href: "#/" }, "Go to Live")));
+    const actions = [button("Retry", () => route(true), "primary"), el("a", { className: "button", href: "#/" }, "Go to Live")];
+    fill(page, empty("This page cannot be shown", sentence(messageOf(error)), ...actions));
     feed.addEventListener("open", refresh, { signal });
   }
   if (again && !signal.aborted) show();
@@ -78,7 +79,9 @@ feed.addEventListener("lost", () => banner("lost", true));
 feed.addEventListener("open", async () => {
   banner("lost", false);
   checkHealth();
-  const server = await status();
+  const server = await status().catch(() => {}); // the feed is about to say that the server is gone
+  if (!server) return;
+  document.body.dataset.role = server.role;
   showAccount(server);
   banner("classic", server.pack === "classic");
   for (const link of document.querySelectorAll("[data-needs]"))
@@ -87,6 +90,10 @@ feed.addEventListener("open", async () => {
 addEventListener("hashchange", () => {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close(); // its question was about the page before
   route(false);
+});
+const menu = /** @type {HTMLButtonElement} */ (document.getElementById("menu"));
+addEventListener("click", ({ target }) => {
+  menu.ariaExpanded = String(target === menu && menu.ariaExpanded !== "true"); // any other click closes it
 });
 setInterval(checkHealth, 10_000);
 connect();

@@ -2,7 +2,7 @@
 import { api, path } from "./api.js";
 import { correctFace } from "./correct.js";
 import { button, el, fill, sentence } from "./dom.js";
-import { who } from "./format.js";
+import { MarkLayer } from "./marks.js";
 import { play } from "./player.js";
 import { sharing } from "./sender.js";
 
@@ -15,6 +15,16 @@ const curtains = {
   offline: "Offline",
   paused: "Paused",
   finished: "The video has ended",
+  lost: "facelive does not answer",
+};
+
+/**
+ * A badge and its explanation, for a camera that was not added in the app.
+ * @type {Record<string, [string, string]>}
+ */
+const origins = {
+  file: ["settings file", "It is set in the settings file, and changed there"],
+  command_line: ["command line", "It was named when facelive was started"],
 };
 
 /**
@@ -27,33 +37,63 @@ export function liveFace(camera, { track, person, name }) {
   return { which: { camera, track }, pictures: [path`api/cameras/${camera}/tracks/${track}/crop.jpg`], person, name };
 }
 
+/**
+ * @param {HTMLButtonElement} control shows only an icon
+ * @param {string} label
+ */
+function describe(control, label) {
+  control.title = control.ariaLabel = label;
+}
+
 export class Tile {
-  #picture = el("div", "picture");
+  #marks = new MarkLayer((face) => correctFace(liveFace(this.camera.name, face)));
+  #picture = el("div", "picture", this.#marks.element);
   #curtain = el("div", "curtain");
   #badge = el("span", "badge");
   #role = el("span", { className: "badge", title: "It checks people in and out" }, "kiosk");
+  #origin = el("span", "badge");
   #facts = el("p", "quiet");
   #note = el("p", "warn");
   #playerNote = "";
-  #switch = button("Pause", () => api("PATCH", path`cameras/${this.camera.name}`, { paused: !this.camera.paused }), "small");
-  /** @type {Map<number, HTMLButtonElement>} */
-  #faces = new Map();
+  #switch = button(
+    "Pause",
+    () => api("PATCH", path`cameras/${this.camera.name}`, { paused: !this.camera.paused }),
+    "small admin",
+  );
+  #remover = button("Remove", () => this.#remove(), "small admin");
+  #enlarger = button("", () => this.#enlarge(), "tool enlarge");
+  #filler = button("", () => this.#fillScreen(!this.element.classList.contains("full")), "tool fill");
+  #inSight = false;
+  #closed = new AbortController();
   /** @type {AbortController | undefined} */
   #playing;
+  #observer = new IntersectionObserver(
+    (changes) => {
+      this.#inSight = changes[changes.length - 1].isIntersecting;
+      this.#playIfSeen();
+    },
+    { rootMargin: "150px" },
+  );
 
   /** @param {import("./api.js").Camera} camera */
   constructor(camera) {
     this.camera = camera;
-    const remove = camera.removable && button("Remove", () => this.#remove(), "small");
-    const title = el(
-      "div",
-      "row",
-      el("div", "row grow", el("h2", {}, camera.name), this.#badge, this.#role),
-      this.#switch,
-      remove,
-    );
-    const caption = el("figcaption", {}, title, this.#facts, this.#note);
-    this.element = el("figure", "card camera", el("div", "screen", this.#picture, this.#curtain), caption);
+    const href = `#/cameras/edit?${new URLSearchParams({ name: camera.name })}`;
+    const settings = el("a", { className: "button small admin", href }, "Settings");
+    const title = el("div", "row title", el("h2", {}, camera.name), this.#badge, this.#role, this.#origin);
+    const controls = el("div", "row controls", this.#switch, settings, this.#remover);
+    const caption = el("figcaption", {}, el("div", "row", title, controls), this.#facts, this.#note);
+    const screen = el("div", "screen", this.#picture, this.#curtain, el("div", "tools", this.#enlarger, this.#filler));
+    /** @type {HTMLElement} */
+    this.element = el("figure", "card camera", screen, caption);
+    describe(this.#enlarger, "Enlarge");
+    describe(this.#filler, "Full screen");
+    this.#observer.observe(screen);
+    const { signal } = this.#closed;
+    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.#fillScreen(false), { signal });
+    addEventListener("keydown", ({ key }) => key !== "Escape" || document.querySelector("dialog") || this.#fillScreen(false), {
+      signal,
+    });
   }
 
   /** @param {import("./api.js").Camera} camera */
@@ -62,36 +102,50 @@ export class Tile {
     const online = camera.state === "online";
     this.#badge.textContent = camera.state;
     this.#badge.className = `badge ${{ online: "good", offline: "bad" }[camera.state] ?? ""}`;
+    this.#badge.hidden = camera.state === "lost";
     this.#role.hidden = camera.role !== "kiosk";
-    this.#switch.textContent = camera.paused ? "Resume" : "Pause";
+    this.#origin.hidden = !(camera.origin in origins);
+    [this.#origin.textContent, this.#origin.title] = origins[camera.origin] ?? ["", ""];
+    const action = camera.paused ? "Resume" : "Pause";
+    if (this.#switch.textContent !== action) this.#switch.textContent = action; // Safari drops a click whose text was replaced
+    this.#remover.hidden = camera.origin !== "guest";
     this.#curtain.hidden = online;
-    fill(
-      this.#curtain,
-      el("strong", {}, curtains[camera.state]),
-      camera.reason && el("p", {}, `${sentence(camera.reason)} Trying again.`),
-    );
+    fill(this.#curtain, el("strong", {}, curtains[camera.state]), el("p", {}, this.#reason()));
     this.#facts.textContent = facts(camera);
     this.#showNote();
     if (camera.width) this.#picture.style.setProperty("--shape", String(camera.width / camera.height));
-    this.#showFaces(camera);
-
-    // The server encodes only while somebody watches.
-    if (!online || document.hidden) this.stop();
-    else if (!this.#playing) this.#start();
+    this.#playIfSeen();
   }
 
-  stop() {
+  /** Takes the tile off the page for good. */
+  close() {
+    this.#fillScreen(false);
+    this.#closed.abort();
+    this.#observer.disconnect();
     this.#playing?.abort();
-    this.#playing = undefined;
+    this.element.remove();
   }
 
-  #start() {
-    this.#playing = new AbortController();
-    const say = (/** @type {string} */ note) => {
-      this.#playerNote = note;
-      this.#showNote();
-    };
-    play(this.camera.name, this.#picture, say, this.#playing.signal);
+  #reason() {
+    const { name, state, reason } = this.camera;
+    if (state === "paused" && sharing?.camera === name) return "This browser’s camera is turned off.";
+    return reason ? `${sentence(reason)} Trying again.` : "";
+  }
+
+  /** The server encodes only while somebody watches. */
+  #playIfSeen() {
+    if (this.camera.state !== "online" || document.hidden || !this.#inSight) {
+      this.#playing?.abort();
+      this.#playing = undefined;
+      this.#marks.show([]);
+    } else if (!this.#playing) {
+      this.#playing = new AbortController();
+      const say = (/** @type {string} */ note) => {
+        this.#playerNote = note;
+        this.#showNote();
+      };
+      play(this.camera.name, { frame: this.#picture, mark: (faces) => this.#marks.show(faces), say }, this.#playing.signal);
+    }
   }
 
   #showNote() {
@@ -101,44 +155,25 @@ export class Tile {
   }
 
   #remove() {
-    if (sharing?.camera === this.camera.name) sharing.stop.abort();
-    return api("DELETE", path`cameras/${this.camera.name}`);
+    return sharing?.camera === this.camera.name ? sharing.stop() : api("DELETE", path`cameras/${this.camera.name}`);
+  }
+
+  #enlarge() {
+    describe(this.#enlarger, this.element.classList.toggle("large") ? "Shrink" : "Enlarge");
+    this.element.scrollIntoView({ block: "nearest" });
   }
 
   /**
-   * Corrects a face as it is named now, which may not be as when its box appeared.
-   * @param {number} track
+   * The tile covers the page and the page the screen, so that messages still show. An iPhone does only the first.
+   * @param {boolean} full
    */
-  #correct(track) {
-    const face = this.camera.faces.find((f) => f.track === track);
-    return face && correctFace(liveFace(this.camera.name, face));
-  }
-
-  /**
-   * Boxes and names are drawn in the picture. These buttons only lie over them.
-   * @param {import("./api.js").Camera} camera
-   */
-  #showFaces({ faces, width, height }) {
-    for (const [track, target] of this.#faces) {
-      if (faces.some((face) => face.track === track)) continue;
-      target.remove();
-      this.#faces.delete(track);
-    }
-    for (const face of faces) {
-      let target = this.#faces.get(face.track);
-      if (!target) {
-        target = button("", () => this.#correct(face.track), "face");
-        target.append(el("span"));
-        this.#faces.set(face.track, target);
-        this.#picture.append(target);
-      }
-      const action = face.name ? "Confirm or change" : "Name this face";
-      target.ariaLabel = `${who(face)}. ${action}`;
-      target.children[0].textContent = action;
-      const [x, y, w, h] = face.box;
-      const [left, top] = [`${(100 * x) / width}%`, `${(100 * y) / height}%`];
-      Object.assign(target.style, { left, top, width: `${(100 * w) / width}%`, height: `${(100 * h) / height}%` });
-    }
+  #fillScreen(full) {
+    if (full === this.element.classList.contains("full")) return;
+    this.element.classList.toggle("full", full);
+    describe(this.#filler, full ? "Leave full screen" : "Full screen");
+    if (full) document.documentElement.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen().catch(() => {});
+    if (!full) this.element.scrollIntoView({ block: "nearest" });
   }
 }
 

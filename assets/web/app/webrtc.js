@@ -7,8 +7,20 @@ export class NoWebRTC extends Error {}
 
 const patience = 5000;
 const blocked = "WebRTC did not connect, perhaps because a firewall or a proxy blocks its UDP port";
+const noH264 = "this browser cannot play H.264 over WebRTC";
+const isFirefox = navigator.userAgent.includes("Firefox/");
 /** Until then, no other camera makes the user wait for the same failure. */
-let blockedUntil = 0;
+let failure = { until: 0, cause: "" };
+
+/** @param {RTCPeerConnection} connection */
+function causeOfFailure({ localDescription, remoteDescription }) {
+  const offered = [...(remoteDescription?.sdp ?? "").matchAll(/^a=candidate:(?:\S+ ){4}(\S+)/gm)].map((match) => match[1]);
+  if (isFirefox && offered.length && offered.every((address) => /^(127\.|::1$)/.test(address)))
+    return "Firefox uses WebRTC only over a network address, and the computer that runs facelive has none";
+  if (!localDescription?.sdp.includes("a=candidate"))
+    return "this browser has no address for WebRTC: it is off the network, or a privacy setting or an extension forbids it";
+  return blocked;
+}
 
 /**
  * Resolves when a session that did connect is over, or when the signal aborts.
@@ -18,7 +30,7 @@ let blockedUntil = 0;
  */
 export async function session(address, prepare, signal) {
   if (!window.RTCPeerConnection) throw new NoWebRTC("this browser has WebRTC turned off");
-  if (Date.now() < blockedUntil) throw new NoWebRTC(blocked);
+  if (Date.now() < failure.until) throw new NoWebRTC(failure.cause);
   const connection = new RTCPeerConnection();
   /** @type {string | null} */
   let resource = null;
@@ -32,7 +44,8 @@ export async function session(address, prepare, signal) {
     // The server only answers checks, so it needs none of our candidates.
     await connection.setLocalDescription();
     const offer = connection.localDescription?.sdp ?? "";
-    if (!/H264/.test(offer) && /a=recvonly/.test(offer)) throw new NoWebRTC("this browser cannot play H.264");
+    if (!/H264/.test(offer) && /a=recvonly/.test(offer))
+      throw new NoWebRTC(isFirefox ? `${noH264}; turn on OpenH264 under Add-ons, Plugins` : noH264);
     const response = await request(address, { method: "POST", headers: { "Content-Type": "application/sdp" }, body: offer });
     resource = response.headers.get("Location");
     await connection.setRemoteDescription({ type: "answer", sdp: await response.text() });
@@ -41,8 +54,8 @@ export async function session(address, prepare, signal) {
     for (const began = Date.now(); !connected() && !signal.aborted; await pause(100, signal)) {
       // Once the port has answered, a slow handshake only means a busy machine.
       if (Date.now() - began < (connection.iceConnectionState === "connected" ? 3 : 1) * patience) continue;
-      blockedUntil = Date.now() + 60_000;
-      throw new NoWebRTC(blocked);
+      failure = { until: Date.now() + 60_000, cause: causeOfFailure(connection) };
+      throw new NoWebRTC(failure.cause);
     }
     const closed = () => connection.getReceivers().some((receiver) => receiver.transport?.state === "closed");
     while (connected() && !closed() && !signal.aborted) await pause(500, signal);
