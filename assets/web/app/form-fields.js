@@ -1,0 +1,104 @@
+/** The kinds of field that a form is made of. */
+import { el } from "./dom.js";
+
+/**
+ * `set` is given the field's own value, and all that were loaded with it.
+ * @typedef {{element: HTMLElement, get(): any, set(value: any, all: Record<string, any>): void}} Field
+ */
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} input
+ * @param {string} hint
+ */
+const labelled = (label, input, hint) => el("div", "field", el("label", {}, label, input), el("p", "quiet", hint));
+
+/**
+ * @param {string} label
+ * @param {Partial<HTMLInputElement>} properties
+ */
+export function textField(label, hint = "", properties = {}) {
+  const input = el("input", { autocomplete: "off", autocapitalize: "off", spellcheck: false, ...properties });
+  const set = (/** @type {string | undefined} */ value) => {
+    input.value = value ?? "";
+  };
+  return { element: labelled(label, input, hint), input, get: () => input.value.trim(), set };
+}
+
+/**
+ * A whole number. With a placeholder it may be left empty, which is 0.
+ * @param {string} label
+ */
+export function numberField(label, hint = "", placeholder = "") {
+  const field = textField(label, hint, { type: "number", min: "0", max: "65535", required: !placeholder, placeholder });
+  const set = (/** @type {number | undefined} */ value) => field.set(placeholder && !value ? "" : String(value));
+  return { ...field, get: () => Number(field.get()), set };
+}
+
+/**
+ * The first choice is the default.
+ * @param {string} label
+ * @param {[string | number | null, string][]} choices values and their words
+ */
+export function choiceField(label, choices, hint = "") {
+  const input = el("select", {}, ...choices.map(([, words]) => el("option", {}, words)));
+  const set = (/** @type {unknown} */ value) => {
+    const index = choices.findIndex(([choice]) => choice === value);
+    input.selectedIndex = Math.max(0, index);
+  };
+  return { element: labelled(label, input, hint), input, get: () => choices[input.selectedIndex][0], set };
+}
+
+/**
+ * A list, one to a line.
+ * @param {string} label
+ * @returns {Field}
+ */
+export function linesField(label, hint = "") {
+  const input = el("textarea", { rows: 2, placeholder: "All" });
+  return {
+    element: labelled(label, input, hint),
+    get: () => input.value.split("\n").flatMap((line) => line.trim() || []),
+    set(lines) {
+      input.value = lines?.join("\n") ?? "";
+    },
+  };
+}
+
+/** @param {string} label */
+export function checkbox(label) {
+  const input = el("input", { type: "checkbox" });
+  return { element: el("label", "tick", input, label), input };
+}
+
+/** Its value is undefined while the saved password, which the page never has, is to stay. */
+export function passwordField() {
+  // With any other autocomplete, a browser fills in facelive's own password.
+  const { element, input } = textField("Password", "", { type: "password", autocomplete: "new-password" });
+  const none = checkbox("Use no password");
+  none.input.oninput = () => {
+    input.value = "";
+  };
+  input.oninput = () => {
+    none.input.checked = false;
+  };
+  element.append(none.element);
+  return {
+    element,
+    input,
+    get: () => input.value || (none.input.checked ? "" : undefined),
+    /** @type {Field["set"]} */
+    set(_, { has_password }) {
+      Object.assign(input, { value: "", placeholder: has_password ? "Saved, and not shown" : "" });
+      none.input.checked = false;
+      none.element.hidden = !has_password;
+    },
+  };
+}
+
+/** @type {[string, string][]} */
+export const strictnesses = [
+  ["low", "Low: more names, and more wrong ones"],
+  ["normal", "Normal"],
+  ["high", "High: fewer names, and fewer wrong ones"],
+];
