@@ -293,8 +293,8 @@ export class Areas {
   #advice() {
     if (this.#drawing) return "Drag a box on the picture, or click each corner and then the first again.";
     if (this.#area >= 0) return "Drag the area or a corner, or use the arrow keys. + adds a corner, and Delete removes.";
-    const watched = this.#areas.some((a) => a.kind === "watch") ? "Only watched areas are" : "The whole picture is";
-    return `${watched} watched. Ignore a television, a poster or the street: a face is in an area when its centre is.`;
+    if (this.#areas.length) return "Choose an area to change it. A face is in an area when its centre is.";
+    return "The whole picture is watched. You can ignore a television, a poster or the street.";
   }
 
   /**

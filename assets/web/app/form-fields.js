@@ -89,7 +89,7 @@ export function passwordField() {
     get: () => input.value || (none.input.checked ? "" : undefined),
     /** @type {Field["set"]} */
     set(_, { has_password }) {
-      Object.assign(input, { value: "", placeholder: has_password ? "Saved, and not shown" : "" });
+      Object.assign(input, { value: "", placeholder: has_password ? "Saved, hidden" : "" });
       none.input.checked = false;
       none.element.hidden = !has_password;
     },
