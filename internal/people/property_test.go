@@ -2,10 +2,13 @@ package people
 
 import (
 	"bytes"
+	"database/sql"
 	"errors"
 	"flag"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -269,6 +272,11 @@ func (m *model) erase() {
 		}
 	}
 	for what, trace := range traces {
+		require.False(m.t, bytes.Contains(files, trace) && !strings.HasPrefix(what, "id of "), what)
+	}
+	m.dropLog() // it alone may keep an id
+	files = m.files()
+	for what, trace := range traces {
 		require.False(m.t, bytes.Contains(files, trace), what)
 	}
 	var gone []int64
@@ -278,6 +286,14 @@ func (m *model) erase() {
 		}
 	}
 	m.said = slices.DeleteFunc(m.said, func(s statement) bool { return slices.Contains(gone, s.id) })
+}
+
+func (m *model) dropLog() {
+	db, err := sql.Open("sqlite3", filepath.Join(m.dir, "facelive.db")+"?_secure_delete=on")
+	require.NoError(m.t, err)
+	defer db.Close()
+	_, err = db.Exec("DELETE FROM log; PRAGMA wal_checkpoint(TRUNCATE)")
+	require.NoError(m.t, err)
 }
 
 // tracesOf returns a person's ids, names, crops and vectors, but for any that a user has given to somebody else too.

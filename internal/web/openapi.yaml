@@ -148,6 +148,7 @@ paths:
     parameters: [$ref: "#/components/parameters/camera"]
     get:
       summary: Watch the annotated picture as MJPEG
+      parameters: [$ref: "#/components/parameters/plain"]
       responses:
         "200": { description: About twelve pictures a second, content: { multipart/x-mixed-replace: {} } }
         default: { $ref: "#/components/responses/Problem" }
@@ -155,6 +156,7 @@ paths:
     parameters: [$ref: "#/components/parameters/camera"]
     get:
       summary: Get the next annotated picture
+      parameters: [$ref: "#/components/parameters/plain"]
       responses: &picture
         "200": { description: The picture, content: { image/jpeg: {} } }
         default: { $ref: "#/components/responses/Problem" }
@@ -664,6 +666,7 @@ paths:
         default: { $ref: "#/components/responses/Problem" }
     post:
       summary: Watch the annotated picture, as H.264 over WebRTC
+      parameters: [$ref: "#/components/parameters/plain"]
       description: 409 with Retry-After means that the camera is not online, and 503 that there are too many viewers.
       requestBody: { content: { application/sdp: {} } }
       responses: &answer
@@ -1134,6 +1137,7 @@ components:
     limit: { name: limit, in: query, schema: { type: integer, default: 50, maximum: 500 } }
     offset: { name: offset, in: query, schema: { type: integer, default: 0 } }
     person: { name: person, in: query, required: true, description: An id or a name., schema: { type: string } }
+    plain: { name: plain, in: query, description: Leave out the boxes and names. Blur stays., schema: { type: boolean } }
     session: { name: session, in: path, required: true, schema: { type: string } }
     track: { name: track, in: path, required: true, schema: { type: integer } }
     wait:

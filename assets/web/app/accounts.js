@@ -120,8 +120,8 @@ function rightsFields(running, now = { role: "viewer", cameras: null }) {
   const role = el(
     "select",
     { name: "role" },
-    el("option", { value: "viewer" }, "Viewer: looks, and changes nothing"),
-    el("option", { value: "administrator" }, "Administrator: may do everything"),
+    el("option", { value: "viewer" }, "Viewer (only looks)"),
+    el("option", { value: "administrator" }, "Administrator"),
   );
   role.value = now.role;
   const stopped = (now.cameras ?? []).filter((id) => !running.some((c) => c.id === id));
