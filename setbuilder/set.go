@@ -19,7 +19,7 @@ const Capacity = 16
 const (
 	eager    = 2                      // samples taken as fast as they come
 	spacing  = 350 * time.Millisecond // closer frames are near copies, and add nothing
-	check    = 1400 * time.Millisecond // a full set still looks for a swapped face, less often as it ages
+	check    = 950 * time.Millisecond // a full set still looks for a swapped face, less often as it ages
 	halfLife = time.Minute            // of a sample's worth, so that the set slides
 	better   = 1.2                    // the gain in quality that is worth a sample
 )
@@ -58,8 +58,8 @@ func (s *Set) Wants(at time.Duration, quality, size float64) bool {
 	waited := at - s.latest.Time
 	switch {
 	case s.Frugal && s.offered > eager:
-		return waited >= 2*check || waited >= spacing && quality > better*better*best
-	case waited >= min(max(check, (at-s.first)/3), 2*check):
+		return waited >= 3*check || waited >= spacing && quality > better*better*best
+	case waited >= min(max(check, (at-s.first)/3), 3*check):
 		return true
 	case quality < best/2:
 		return false

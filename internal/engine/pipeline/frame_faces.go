@@ -58,7 +58,12 @@ func (ff *frameFaces) Same(t *track.Track, i int, doubt bool) bool {
 		return ff.located[i] == t
 	}
 	s.origin.move(ff.frame.Time, ff.movesFast(t, i))
-	if doubt || ff.changed(s, i) || s.mismatched || ff.drifted(s, i) {
+	changed := !doubt && look.Resembles(&s.look) < minSameCorrelation
+	if changed {
+		_, likeness := s.look.Locate(ff.frame, ff.found[i].Box) // the change may be only jitter in the detector's box
+		changed = likeness < minSameCorrelation
+	}
+	if doubt || changed || s.mismatched || ff.drifted(s, i) {
 		v := ff.vector(i, s.mirrorsNext())
 		if v == nil || ff.likeness(s, v, look.Quality, ff.found[i].Box.W) < ff.pack.Thresholds().Different {
 			return v != nil && !doubt && ff.tolerateBlur(t, i)
@@ -66,19 +71,6 @@ func (ff *frameFaces) Same(t *track.Track, i int, doubt bool) bool {
 	}
 	s.blurredSteps = 0
 	return true
-}
-
-// changed reports whether a face's thumbnail has changed by more than it usually does. Somebody who
-// walks up to the camera looks different at every step, and would otherwise be compared at each.
-func (ff *frameFaces) changed(s *trackState, i int) bool {
-	const drop, leastWidth = 0.15, 40 // a smaller face's thumbnail is mostly noise, in which a swap would be lost
-	correlation := ff.looks[i].Resembles(&s.look)
-	if correlation < minSameCorrelation { // the change may be only jitter in the detector's box
-		_, correlation = s.look.Locate(ff.frame, ff.found[i].Box)
-	}
-	usual := s.steadiness
-	s.steadiness += (correlation - usual) / 2
-	return correlation < minSameCorrelation && (correlation < usual-drop || ff.found[i].Box.W < leastWidth)
 }
 
 // tolerateBlur reports whether a face that does not match its track moves so fast

@@ -33,7 +33,6 @@ type trackState struct {
 	detectedAt time.Duration
 	detection  face.Detection
 	look       detect.Look
-	steadiness float64 // the usual correlation between one look and the next
 
 	origin origin
 
@@ -59,7 +58,7 @@ func (p *Pipeline) newTrackState(motion *track.Track) *trackState {
 	// Without the metric, one child who takes another's place would pass for them.
 	cosine := p.pack.ThresholdMetric().Cosine
 	s := &trackState{
-		motion: motion, steadiness: 1, set: setbuilder.Set{Cosine: cosine}, origin: origin{cosine: cosine},
+		motion: motion, set: setbuilder.Set{Cosine: cosine}, origin: origin{cosine: cosine},
 		keepHistory: p.options.KeepHistory, keepCrops: p.options.KeepCrops,
 		verdict: recognize.Verdict{Status: recognize.Undecided},
 		crops:   map[int]Crop{}, seenWith: map[*trackState]bool{}, ruledOut: map[string]bool{},
