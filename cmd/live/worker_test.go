@@ -114,10 +114,10 @@ func TestAWorkerThatSeesNoFileStopsAndSetsNoneAside(t *testing.T) {
 func TestNATSWithAPasswordAndTLSAndAWrongPack(t *testing.T) {
 	t.Parallel()
 	testkit.NeedNeural(t)
-	certificate, err := web.Certificate(config.Access{TLS: config.AutoTLS}, t.TempDir())
+	certificate, err := web.OpenCertificate(config.Access{TLS: config.AutoTLS}, t.TempDir())
 	require.NoError(t, err)
-	ca := testkit.File(t, t.TempDir(), "ca.pem", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[1]}))
-	url := startNATS(t, nats.Options{Username: "ada", Password: "sesame", TLSConfig: &tls.Config{Certificates: []tls.Certificate{certificate}}, TLSTimeout: 30, AuthTimeout: 30})
+	ca := testkit.File(t, t.TempDir(), "ca.pem", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Authority()}))
+	url := startNATS(t, nats.Options{Username: "ada", Password: "sesame", TLSConfig: &tls.Config{GetCertificate: certificate.Get}, TLSTimeout: 30, AuthTimeout: 30})
 	as := func(password string) string { return strings.Replace(url, "//", "//ada:"+password+"@", 1) }
 
 	u, empty := newUser(t), t.TempDir()

@@ -66,14 +66,11 @@ func (o Options) serve(ctx context.Context, options web.Options, ready func() er
 	}
 	listen := func() error { return server.Serve(listener) }
 	if settings.Access.TLS != "" {
-		certificate, err := web.Certificate(settings.Access, o.DataDir)
+		options.Certificate, err = web.OpenCertificate(settings.Access, o.DataDir)
 		if err != nil {
 			return err
 		}
-		if chain := certificate.Certificate; settings.Access.TLS == config.AutoTLS {
-			options.Authority = chain[len(chain)-1]
-		}
-		server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}}
+		server.TLSConfig = &tls.Config{GetCertificate: options.Certificate.Get}
 		listen = func() error { return server.ServeTLS(listener, "", "") }
 	}
 	server.Handler = web.New(options)

@@ -259,3 +259,12 @@ func TestErasingLeavesNothingInABusyDatabase(t *testing.T) {
 		assert.Equal(t, []int{0, 0}, []int{bytes.Count(files, []byte(p.ID)), vectors})
 	}
 }
+
+func TestCommitsAreFlushedPastTheDisksCache(t *testing.T) {
+	s, err := Open(t.TempDir(), jobs.Silent)
+	require.NoError(t, err)
+	defer s.Close()
+	var on bool
+	require.NoError(t, s.db.Get(&on, "PRAGMA fullfsync"))
+	assert.True(t, on)
+}

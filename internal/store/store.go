@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/jmoiron/sqlx"
-	_ "github.com/mattn/go-sqlite3" // the driver
+	"github.com/mattn/go-sqlite3"
 
 	"facelive/internal/base/jobs"
 )
@@ -85,8 +85,19 @@ func address(path, query string) string {
 	return "file:" + url.PathEscape(filepath.Clean(path)) + "?" + query
 }
 
+const driverName = "sqlite3-fullfsync"
+
+// On macOS a plain fsync leaves a commit in the disk's cache, and a power cut may then damage the file.
+// The driver's addresses have no option for that. Elsewhere it changes nothing.
+func init() {
+	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(c *sqlite3.SQLiteConn) error {
+		_, err := c.Exec("PRAGMA fullfsync = ON", nil)
+		return err
+	}})
+}
+
 func connect(address string, connections int) (*Store, error) {
-	db, err := sqlx.Open("sqlite3", address)
+	db, err := sqlx.Open(driverName, address)
 	if err != nil {
 		return nil, err
 	}

@@ -46,8 +46,8 @@ type Options struct {
 	Kiosk *kiosk.Kiosk
 	// CompreFace, if set, serves its own routes, under its own rules of access.
 	CompreFace http.Handler
-	// Authority signed the certificate that the server made for itself, if it did.
-	Authority []byte
+	// Certificate is nil without HTTPS.
+	Certificate *Certificate
 	// Token is an administrator's. If it is empty, the server is on loopback, and needs no login until there is a user.
 	Token string
 	// LocalToken, if set, gives the token that stands in for an empty one from then on.

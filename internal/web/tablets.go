@@ -46,7 +46,7 @@ func (s *server) addTablet(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	links := map[string]string{"pair": "/kiosk/pair?code=" + code}
-	if s.Authority != nil {
+	if s.Certificate.Authority() != nil {
 		links["certificate"] = "/kiosk/certificate.crt"
 	}
 	answer := map[string]string{}
@@ -104,8 +104,8 @@ func (s *server) pair(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) certificate(w http.ResponseWriter, _ *http.Request) error {
-	if s.Authority == nil {
+	if s.Certificate.Authority() == nil {
 		return refuse(http.StatusNotFound, "this server has made no certificate of its own")
 	}
-	return send(w, "application/x-x509-ca-cert", s.Authority)
+	return send(w, "application/x-x509-ca-cert", s.Certificate.Authority())
 }
