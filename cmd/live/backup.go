@@ -10,19 +10,28 @@ import (
 )
 
 func (a *program) backupCommand() *cobra.Command {
-	return &cobra.Command{
+	var withClips bool
+	command := &cobra.Command{
 		Use:     "backup FILE",
-		Short:   "Copy all that is stored into one file, also while facelive runs",
+		Short:   "Copy what is stored into one file, also while facelive runs",
 		Example: "  facelive backup /mnt/usb/facelive.backup",
 		Args:    cobra.ExactArgs(1),
 		RunE: a.withStore(func(command *cobra.Command, s *store.Store, args []string) error {
-			if err := s.Backup(command.Context(), args[0]); err != nil {
+			if err := s.Backup(command.Context(), args[0], withClips); err != nil {
 				return err
 			}
 			fmt.Fprintf(a.out, "Wrote %s. It holds faces, and the passwords of cameras and services that were set up in the app, so keep it private.\n", args[0])
-			return nil
+			size, err := s.ClipBytes()
+			if size > 0 && withClips {
+				fmt.Fprintf(a.out, "It holds the clips too, which take %.1f MB.\n", float64(size)/1e6)
+			} else if size > 0 {
+				fmt.Fprintf(a.out, "It holds no clips. They take %.1f MB, and --clips adds them.\n", float64(size)/1e6)
+			}
+			return err
 		}),
 	}
+	command.Flags().BoolVar(&withClips, "clips", false, "add the visits' clips, which may be large")
+	return command
 }
 
 func (a *program) restoreCommand() *cobra.Command {

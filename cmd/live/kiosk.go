@@ -82,7 +82,7 @@ func asKiosk(settings *config.Config) error {
 	settings.Strictness = settings.Kiosk.Strictness
 	settings.Fix("strictness")
 	if len(settings.WithRole(config.WatchRole)) == 0 { // it then keeps no sightings, and can run beside `run`
-		settings.Blur, settings.Keep = overlay.BlurNone, config.Keep{}
+		settings.Blur, settings.Keep.Days, settings.Keep.StrangerDays = overlay.BlurNone, 0, 0
 		settings.Fix("keep.days")
 		settings.Fix("keep.stranger_days")
 	}

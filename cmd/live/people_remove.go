@@ -96,6 +96,9 @@ func (a *program) removePerson(ctx context.Context, f folder, person store.Perso
 func (a *program) sayErasure(takes, doubtful string, e people.Erasure) {
 	fmt.Fprintf(a.err, "%s %s, %s on cameras, %s in files, %s and %s.\n", takes, count(e.Photos, "photo", "photos"), count(e.Sightings, "sighting", "sightings"),
 		count(e.Tracks, "track", "tracks"), count(e.Decisions, "decision", "decisions"), count(e.Records, "record of attendance", "records of attendance"))
+	if e.Clips > 0 {
+		fmt.Fprintf(a.err, "That includes %s, with any of other people that they may be in.\n", count(e.Clips, "clip", "clips"))
+	}
 	if e.Unnamed > 0 {
 		fmt.Fprintf(a.err, "Of those faces, %d did not have the name.\n", e.Unnamed)
 	}

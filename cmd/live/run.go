@@ -72,6 +72,8 @@ they do.`,
 	flags.BoolVar(&f.noWebcam, "no-webcam", false, "with no SOURCE, leave the webcam closed, as for browsing the archive")
 	flags.StringArrayVar(&given.Index, "index", nil, "index this `path` in the background; may be repeated")
 	flags.BoolVar(&given.Kiosk.Enabled, "kiosk", false, "serve a check-in kiosk too, whose screens use their own cameras")
+	flags.BoolVar(&given.Clips, "clips", false, "keep a clip of each visit")
+	flags.BoolVar(&given.ClipSound, "clip-sound", false, "keep the cameras' sound in their clips")
 	addServingFlags(flags, &f, &given)
 	addBlurFlag(flags, &given.Blur)
 	return command
@@ -107,6 +109,8 @@ func (f runFlags) settings(flags *pflag.FlagSet, given config.Config, sources []
 		"listen":     func() { c.Listen = given.Listen },
 		"strictness": func() { c.Strictness = given.Strictness },
 		"blur":       func() { c.Blur = given.Blur },
+		"clips":      func() { c.Clips = given.Clips },
+		"clip-sound": func() { c.ClipSound = given.ClipSound },
 		"tls":        func() { c.Access.TLS = given.Access.TLS },
 		"tls-key":    func() { c.Access.TLSKey = given.Access.TLSKey },
 		"host":       func() { c.Access.Hosts = given.Access.Hosts },

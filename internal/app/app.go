@@ -20,6 +20,7 @@ import (
 	"facelive/internal/history"
 	"facelive/internal/kiosk"
 	"facelive/internal/kiosk/attendance"
+	"facelive/internal/notify/links"
 	"facelive/internal/people"
 	"facelive/internal/setup"
 	"facelive/internal/store"
@@ -81,6 +82,10 @@ func Run(ctx context.Context, o Options) error {
 	}
 	site.Hub = cameras.NewHub(o.Library, cameras.Options{Settings: o.Settings, KeepPath: o.KeepPath, Attend: site.Kiosk.Look, OpenWebcam: o.OpenWebcam, Log: o.Log})
 	defer site.Hub.Close()
+	site.Links, err = links.New(o.Library.Store, site.Hub)
+	if err != nil {
+		return err
+	}
 	notifier, startTelling := startNotifier(site)
 	admit := o.admission(ctx, site.Kiosk)
 	site.Setup, err = setup.Open(setup.Options{

@@ -4,7 +4,6 @@ import (
 	"context"
 	"reflect"
 	"sync"
-	"time"
 
 	"facelive/internal/config"
 	"facelive/internal/notify"
@@ -34,11 +33,12 @@ func startNotifier(o web.Options) (n *notifier, start func()) {
 		waiting, _ := o.Library.Store.WaitingWebhooks() // a scrape has no way to say why
 		return float64(waiting)
 	})
-	events, _ := o.Hub.Subscribe(backlog)
-	announcer := notify.Announcer{Tell: n.tell, Times: func() (gap, strangerDelay time.Duration) {
-		visits := o.Hub.Settings().Visits
-		return time.Duration(visits.GapSeconds) * time.Second, time.Duration(visits.StrangerSeconds) * time.Second
-	}}
+	subscribe := o.Hub.Subscribe
+	if o.Watch { // so that a notice can name its sighting
+		subscribe = o.Hub.Stored.Subscribe
+	}
+	events, _ := subscribe(backlog)
+	announcer := notify.Announcer{Settings: o.Hub.Settings, Verdicts: o.Hub.Verdicts, Sighting: o.Library.Store.SightingOf, Tell: n.tell}
 	return n, func() { n.telling.Go(func() { announcer.Run(events) }) }
 }
 
@@ -62,6 +62,7 @@ func (n *notifier) follow(settings config.Config) error {
 		if err != nil {
 			return err
 		}
+		hooks.Link = n.Links.Picture
 		var names []string
 		for _, camera := range n.Hub.Cameras() {
 			names = append(names, camera.Name())
@@ -75,7 +76,7 @@ func (n *notifier) follow(settings config.Config) error {
 		n.bridge = nil
 	}
 	if n.bridge == nil && settings.MQTT.Broker != "" {
-		bridge, err := homeassistant.New(homeassistant.Options{MQTT: settings.MQTT, Store: s, Hub: n.Hub, Log: n.Log})
+		bridge, err := homeassistant.New(homeassistant.Options{MQTT: settings.MQTT, Store: s, Hub: n.Hub, Link: n.Links.Picture, Log: n.Log})
 		if err != nil {
 			return err
 		}

@@ -3,9 +3,11 @@ package cameras
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"facelive/face"
+	"facelive/internal/cameras/clips"
 	"facelive/internal/cameras/stream"
 	"facelive/internal/config"
 	"facelive/internal/engine/pipeline"
@@ -27,6 +29,7 @@ const (
 // analyst runs a camera's pipeline.
 type analyst struct {
 	camera *Camera
+	clips  atomic.Pointer[clips.Recorder] // while it keeps any
 
 	working  sync.Mutex // guards these
 	pipeline *pipeline.Pipeline
@@ -72,6 +75,7 @@ func (a *analyst) restart(rule recognize.Rule, change func()) {
 	a.working.Lock()
 	defer a.working.Unlock()
 	a.pipeline.Flush()
+	a.stopClips()
 	change()
 	a.start(rule)
 }
@@ -134,7 +138,7 @@ func (a *analyst) reserve(track int) {
 
 func (a *analyst) take(p stream.Picture) error {
 	hiding := a.camera.hidesFaces() && a.camera.Broadcast.Viewers() > 0
-	v, err := a.analyse(p, hiding)
+	v, err := a.analyse(p, hiding || a.camera.hidesFaces() && a.camera.keepsClips())
 	if err != nil {
 		return err
 	}
@@ -165,6 +169,9 @@ func (a *analyst) analyse(p stream.Picture, must bool) (view, error) {
 	err := feed(p.Frame)
 	a.followTurn()
 	askew := a.pipeline.Disoriented() || a.camera.isStale(p)
+	if !askew && err == nil {
+		a.record(p, a.pipeline.Faces(p.Time))
+	}
 	return view{p.Width, p.Height, p.Time, p.Interval, a.pipeline.Faces(p.Time), a.pipeline.Faces(p.Time + prediction), askew}, err
 }
 
@@ -193,6 +200,7 @@ func (a *analyst) show(v view, captured time.Time) {
 func (a *analyst) flush() {
 	a.working.Lock()
 	a.pipeline.Flush()
+	a.stopClips()
 	a.working.Unlock()
 	a.mutex.Lock()
 	defer a.mutex.Unlock()

@@ -126,7 +126,7 @@ func (c *Camera) change(own config.Camera) error {
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if moved || c.paused != stored.Paused {
+	if moved || settings.KeepsSound() != before.KeepsSound() || c.paused != stored.Paused {
 		c.paused = stored.Paused
 		stream.Replace(c.switched, struct{}{})
 	}

@@ -35,7 +35,7 @@ type connection struct {
 
 func (c *Camera) connect(ctx context.Context, address string) (capture.Source, error) {
 	ctx, stop := context.WithCancel(ctx)
-	demuxer, err := capture.OpenDemuxer(ctx, address, capture.DemuxerOptions{OpenLimit: openLimit})
+	demuxer, err := capture.OpenDemuxer(ctx, address, capture.DemuxerOptions{OpenLimit: openLimit, Sound: c.Settings().KeepsSound()})
 	if err != nil {
 		stop()
 		return nil, err

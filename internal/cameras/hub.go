@@ -33,6 +33,8 @@ type Options struct {
 // Hub holds the cameras. It is safe for concurrent use.
 type Hub struct {
 	Metrics *metrics.Metrics
+	// Stored passes on each event once [Hub.Record] has stored its sighting.
+	Stored *bus
 
 	bus
 	presence
@@ -71,6 +73,8 @@ const (
 // NewHub returns a running hub with no cameras.
 func NewHub(library *gallery.Library, options Options) *Hub {
 	h := &Hub{bus: bus{log: options.Log, subscribers: map[chan Event]bool{}}, library: library, options: options, expiry: make(chan struct{}, 1)}
+	h.Stored = &bus{log: options.Log, subscribers: map[chan Event]bool{}}
+	h.undecidedDelay = func() time.Duration { return time.Duration(h.Settings().Visits.StrangerSeconds) * time.Second }
 	h.settings.Store(&options.Settings)
 	h.announce, h.Metrics = h.publish, metrics.New()
 	h.Metrics.Gauge("people", "People who can be named.", func() float64 { return float64(library.Gallery().Len()) })

@@ -20,6 +20,8 @@ const (
 // presence turns track events into one arrival and one departure for each stay.
 type presence struct {
 	announce func(Event)
+	// undecidedDelay returns how long a face with no verdict must stay to arrive.
+	undecidedDelay func() time.Duration
 
 	mutex sync.Mutex
 	stays []*stay // oldest first
@@ -110,7 +112,11 @@ func (p *presence) tick(now time.Time) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.stays = slices.DeleteFunc(p.stays, func(s *stay) bool {
-		if len(s.tracks) > 0 && s.latest.Track.Verdict.Status == recognize.Unknown && now.Sub(s.latest.From) >= strangerDelay {
+		delay := strangerDelay
+		if s.latest.Track.Verdict.Status == recognize.Undecided {
+			delay = max(p.undecidedDelay(), delay)
+		}
+		if len(s.tracks) > 0 && now.Sub(s.latest.From) >= delay {
 			p.arrive(s)
 		}
 		over := len(s.tracks) == 0 && now.Sub(s.emptied) >= departureDelay

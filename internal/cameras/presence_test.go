@@ -25,7 +25,7 @@ type step struct {
 
 func announcements(steps []step) (said []string) {
 	var second int
-	p := presence{announce: func(e Event) {
+	p := presence{undecidedDelay: func() time.Duration { return 10 * time.Second }, announce: func(e Event) {
 		said = append(said, fmt.Sprintf("%d %s %s", second, cmp.Or(e.Track.Verdict.Name, "stranger"), e.Kind))
 	}}
 	starts := map[int]time.Time{}

@@ -24,14 +24,16 @@ type trackKey struct {
 // recorder holds the sightings of living tracks.
 type recorder struct {
 	*Hub
-	open map[trackKey]string
+	open   map[trackKey]string
+	tidied time.Time
 }
 
 // Record stores the sightings of the cameras that watch, and lets old ones expire, until the events
 // end. A track is stored as soon as it has a verdict, now and then while it lasts, and when it ends.
 // A picture's sighting ends when it becomes a fixture.
 func (h *Hub) Record(events <-chan Event) {
-	r := recorder{h, map[trackKey]string{}}
+	r := &recorder{Hub: h, open: map[trackKey]string{}}
+	defer h.Stored.close()
 	r.expire(time.Now())
 	for hourly, often := time.Tick(time.Hour), time.Tick(saveEvery); ; {
 		select {
@@ -42,6 +44,7 @@ func (h *Hub) Record(events <-chan Event) {
 		case <-often:
 			if len(events) == 0 { // or a track could be stored ahead of its earlier events
 				r.extend()
+				r.tidy(time.Now())
 			}
 		case e, more := <-events:
 			if !more {
@@ -53,6 +56,7 @@ func (h *Hub) Record(events <-chan Event) {
 			if e.Kind == pipeline.Ended || e.Track.Fixture {
 				delete(r.open, trackKey{e.Camera, e.Track.ID})
 			}
+			h.Stored.publish(e)
 		}
 	}
 }
@@ -75,10 +79,13 @@ func (h *Hub) keeps(role config.Role, named bool) bool {
 	return role != config.KioskRole && (named && keep.Days > 0 || !named && keep.StrangerDays > 0)
 }
 
-func (r recorder) record(e Event) {
+func (r *recorder) record(e Event) {
 	key := trackKey{e.Camera, e.Track.ID}
 	// A verdict that is kept for no days still replaces the one before, and goes with it.
 	kept := r.keeps(e.Role, e.Track.Verdict.Status == recognize.Known)
+	if !kept {
+		r.logFailure(e, r.dropVideo(e))
+	}
 	if !kept && r.open[key] == "" {
 		return
 	}
@@ -94,13 +101,17 @@ func (r recorder) record(e Event) {
 	if errSave == nil && !kept {
 		errSave = r.library.Store.Expire(id)
 	}
-	if err := errors.Join(err, errSave); err != nil {
+	r.logFailure(e, errors.Join(err, errSave))
+}
+
+func (r *recorder) logFailure(e Event, err error) {
+	if err != nil {
 		r.options.Log.Error("a sighting cannot be stored", "camera", e.Camera, "reason", err)
 	}
 }
 
 // extend stores how long the faces in view have stayed, also those that have no verdict yet.
-func (r recorder) extend() {
+func (r *recorder) extend() {
 	ends := map[string]time.Time{}
 	for _, c := range r.Cameras() {
 		for _, e := range c.analyst.inView() {
@@ -131,14 +142,25 @@ func (h *Hub) save(e Event, id string) (_ string, err error) {
 	}
 	return h.library.Store.SaveSighting(store.Sighting{
 		ID: id, Visit: t.Visit, Camera: e.Camera, Track: t.ID, Start: e.From, End: e.To, Status: record.Status,
-		Person: record.Person, Confidence: record.Confidence, Flaw: record.Flaw, Evidence: record.Evidence, Picture: t.Picture,
+		Person: record.Person, Confidence: record.Confidence, Flaw: record.Flaw, Evidence: record.Evidence, Picture: t.Picture, Best: h.bestMoment(e),
 	}, faces)
 }
 
-func (r recorder) expire(now time.Time) {
+func (r *recorder) expire(now time.Time) {
 	keep := r.Settings().Keep
 	if err := r.library.Store.ExpireSightings(now.AddDate(0, 0, -int(keep.Days)), now.AddDate(0, 0, -int(keep.StrangerDays))); err != nil {
 		r.options.Log.Error("old sightings cannot be removed", "reason", err)
+	}
+}
+
+func (r *recorder) tidy(now time.Time) {
+	if now.Sub(r.tidied) < 5*saveEvery {
+		return
+	}
+	r.tidied = now
+	if err := r.tidyClips(r.Settings().Keep, now); err != nil {
+		r.options.Log.Error("old clips cannot be removed", "reason", err)
+		r.tidied = now.Add(10 * time.Minute)
 	}
 }
 

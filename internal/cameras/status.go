@@ -22,6 +22,9 @@ type Status struct {
 	Reason     string               `json:"reason,omitempty"`
 	Paused     bool                 `json:"paused"`
 	Removable  bool                 `json:"removable"`
+	Clips      bool                 `json:"clips"`
+	// ClipsProblem says why none are stored just now.
+	ClipsProblem string `json:"clips_problem,omitempty"`
 	// Rotate is how far the picture is turned clockwise, in degrees, whether set or noticed.
 	Rotate int `json:"rotate"`
 	Width  int `json:"width"`
@@ -60,6 +63,10 @@ func (c *Camera) Status() Status {
 	c.mutex.Unlock()
 
 	a := c.analyst
+	s.Clips = c.keepsClips()
+	if recorder := a.clips.Load(); recorder != nil {
+		s.ClipsProblem = recorder.Problem()
+	}
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	s.Width, s.Height = a.view.width, a.view.height

@@ -30,10 +30,12 @@ type Camera struct {
 	Ignore   Areas             `json:"ignore"`
 	Paused   bool              `json:"paused,omitempty"`
 	Rotate   pipeline.Rotation `json:"rotate"`
-	// These three may be empty; [Config.Complete] fills them in.
+	// These may be empty; [Config.Complete] fills them in.
 	Role       Role                 `json:"role,omitempty"`
 	Strictness recognize.Strictness `json:"strictness,omitempty"`
 	Blur       overlay.Blur         `json:"blur,omitempty"`
+	Clips      *bool                `json:"clips,omitempty"`
+	ClipSound  *bool                `json:"clip_sound,omitempty" yaml:"clip_sound"`
 
 	Origin Origin `json:"-" yaml:"-"`
 }
@@ -80,6 +82,12 @@ func (c Camera) Kind() Kind {
 	}
 	return File
 }
+
+// KeepsClips is meaningful once the camera is complete.
+func (c Camera) KeepsClips() bool { return c.Clips != nil && *c.Clips }
+
+// KeepsSound is like [Camera.KeepsClips].
+func (c Camera) KeepsSound() bool { return c.KeepsClips() && c.ClipSound != nil && *c.ClipSound }
 
 // Limits returns which faces the camera wants.
 func (c Camera) Limits() detect.Limits {

@@ -30,6 +30,8 @@ type Config struct {
 	Listen     string
 	Strictness recognize.Strictness
 	Blur       overlay.Blur
+	Clips      bool
+	ClipSound  bool `yaml:"clip_sound"`
 	Cameras    []Camera
 	Discovery  string
 	Kiosk      Kiosk
@@ -38,6 +40,7 @@ type Config struct {
 	Access     Access
 	Keep       Keep
 	Visits     Visits
+	BaseURL    string `yaml:"base_url"`
 	MQTT       MQTT
 	Webhooks   []Webhook
 	Pprof      bool
@@ -48,14 +51,14 @@ type Config struct {
 
 // Fix marks a setting as given, if it is one that the app could change.
 func (c *Config) Fix(place string) {
-	if slices.Contains([]string{"strictness", "keep.days", "keep.stranger_days"}, place) && !c.IsFixed(place) {
+	if slices.Contains([]string{"strictness", "keep.days", "keep.stranger_days", "keep.clip_gigabytes", "visits.stranger_seconds"}, place) && !c.IsFixed(place) {
 		c.Fixed = append(c.Fixed, place)
 	}
 }
 
 // IsFixed reports whether a file or a flag gives a setting.
 func (c Config) IsFixed(place string) bool {
-	return slices.Contains(c.Fixed, place) || place == "mqtt" && c.MQTT.Broker != ""
+	return slices.Contains(c.Fixed, place) || place == "mqtt" && c.MQTT.Broker != "" || place == "base_url" && c.BaseURL != ""
 }
 
 // Stream is described in [Sample].
@@ -83,8 +86,9 @@ func (a Access) Proxied() bool { return len(a.Hosts) > 0 || a.BasePath != "" }
 
 // Keep is described in [Sample].
 type Keep struct {
-	Days         uint16 `json:"days"`
-	StrangerDays uint16 `yaml:"stranger_days" json:"stranger_days"`
+	Days          uint16  `json:"days"`
+	StrangerDays  uint16  `yaml:"stranger_days" json:"stranger_days"`
+	ClipGigabytes float64 `yaml:"clip_gigabytes" json:"clip_gigabytes"`
 }
 
 // Default returns the settings of [Sample].
@@ -166,6 +170,13 @@ func (c *Config) checkValues() error {
 	}
 	if !tidyStrictness(&c.Strictness) {
 		return Mistake{"strictness", errStrictness.Error()}
+	}
+	if !(c.Keep.ClipGigabytes > 0 && c.Keep.ClipGigabytes <= 1e6) {
+		return Mistake{"keep.clip_gigabytes", "clip_gigabytes should be a number above 0, such as 10 or 0.5"}
+	}
+	c.BaseURL = strings.TrimRight(strings.TrimSpace(c.BaseURL), "/")
+	if u, err := url.Parse(c.BaseURL); c.BaseURL != "" && (err != nil || u.Host == "" || u.User != nil || u.Scheme != "http" && u.Scheme != "https" || strings.ContainsAny(c.BaseURL, "?# ")) {
+		return Mistake{"base_url", "base_url should be the address at which others reach the app, such as https://faces.example"}
 	}
 	if c.Stream.MaxHeight < 144 || c.Stream.MaxHeight > 2160 {
 		return Mistake{"stream.max_height", "max_height should be from 144 to 2160"}

@@ -36,7 +36,7 @@ func uncommented() string {
 
 func TestTheSampleLoadsWithItsCameraHoweverItIsSaved(t *testing.T) {
 	want := Default()
-	want.Fixed = []string{"strictness", "keep.days", "keep.stranger_days"}
+	want.Fixed = []string{"strictness", "keep.days", "keep.stranger_days", "keep.clip_gigabytes", "visits.stranger_seconds"}
 	television := areaOf([]any{0.7, 0.1, 0.25, 0.3})
 	want.Cameras = []Camera{{Name: "door", Source: "rtsp://user:password@192.0.2.10/stream", Origin: FromFile,
 		Watch: Areas{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}}, Ignore: Areas{television, {{0, 0}, {0.3, 0}, {0, 0.5}}}}}
@@ -87,7 +87,7 @@ func TestIntegrationsAreChecked(t *testing.T) {
 }
 
 func TestWhatIsLeftOutKeepsItsDefault(t *testing.T) {
-	assert.Equal(t, Keep{Days: 30, StrangerDays: 7}, Default().Keep)
+	assert.Equal(t, Keep{Days: 30, StrangerDays: 7, ClipGigabytes: 10}, Default().Keep)
 	for _, text := range []string{"", "# nothing\n", "blur:\nstream:\nkeep:\n  days:\n"} {
 		got, err := load(t, t.TempDir(), text)
 		require.NoError(t, err, text)

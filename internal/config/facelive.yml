@@ -13,6 +13,11 @@ strictness: normal
 # strangers or all. While somebody watches, it costs a look at every frame.
 blur: none
 
+# Keep a clip of each visit, from 3 s before it to 3 s after, and its sound.
+# Recording sound needs consent in many places.
+clips: false
+clip_sound: false
+
 # These run beside the cameras that are added in the web app. With none here,
 # webcam 0 is used if there is one, until it is removed in the app.
 cameras:
@@ -42,10 +47,12 @@ cameras:
 #    paused: false
 #    # watch, the default, stores sightings. kiosk checks people in and out.
 #    role:
-#    # Its own, in place of the two above. Left empty, a kiosk's camera has the
-#    # strictness below, and no blur.
+#    # Its own, in place of those above. Left empty, a kiosk's camera has the
+#    # strictness below, and no blur. It never has clips.
 #    strictness:
 #    blur:
+#    clips:
+#    clip_sound:
 
 # Where the app's "Find cameras" asks for ONVIF cameras. A camera's own address
 # reaches one on another network.
@@ -99,15 +106,22 @@ access:
 keep:
   days: 30
   stranger_days: 7
+  # The most that clips may take of the disk. The oldest go first.
+  clip_gigabytes: 10
 
 # What MQTT and webhooks are told of.
 visits:
   # A visit ends when somebody has been out of view for this long. Coming back
   # sooner makes no second arrival. A stranger is remembered for 30 s at most.
   gap_seconds: 30
-  # A stranger is reported after this long with no name. Lower is quicker, and
-  # reports more residents who were slow to be named.
+  # A face with no name is reported as a stranger's after this long. Lower is
+  # quicker, and reports more residents who were slow to be named. Leave this
+  # line out to have those who are plainly strangers reported within 4 s.
   stranger_seconds: 10
+
+# The address at which phones and other systems reach the app, for links in
+# what they are sent, such as https://faces.example or http://192.0.2.5:8420.
+base_url: ""
 
 mqtt:
   # Such as mqtt://192.0.2.5, mqtts://broker.example or ws://192.0.2.5:9001.
@@ -119,6 +133,9 @@ mqtt:
   # Each facelive on one broker needs a topic of its own.
   topic: facelive
   discovery_prefix: homeassistant
+  # Add to each event a link to the visit's picture. It needs base_url. Whoever
+  # has the link can see that one picture for a day, with no login.
+  pictures: false
 
 webhooks:
 #  - url: https://home.example/api/webhook/faces
@@ -131,6 +148,8 @@ webhooks:
 #    cameras: []
 #    # Send one event of a kind for each person and camera in this time at most.
 #    cooldown_seconds: 0
+#    # As for MQTT.
+#    pictures: false
 
 # Serve Go's profiler at /debug/pprof/, under the same access rules as the API.
 pprof: false

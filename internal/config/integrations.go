@@ -24,6 +24,7 @@ type MQTT struct {
 	CA              string `json:"-"`
 	Topic           string `json:"topic"`
 	DiscoveryPrefix string `json:"discovery_prefix" yaml:"discovery_prefix"`
+	Pictures        bool   `json:"pictures"`
 }
 
 // Webhook is described in [Sample].
@@ -34,6 +35,7 @@ type Webhook struct {
 	People          []string `json:"people"`
 	Cameras         []string `json:"cameras"`
 	CooldownSeconds uint16   `json:"cooldown_seconds" yaml:"cooldown_seconds"`
+	Pictures        bool     `json:"pictures"`
 }
 
 // ID stands for its address, which may hold a secret.

@@ -64,7 +64,7 @@ func (c Config) KioskCamera() string {
 // HasKiosk reports whether the server checks people in.
 func (c Config) HasKiosk() bool { return c.Kiosk.Enabled || len(c.WithRole(KioskRole)) > 0 }
 
-// Complete gives a camera the role, strictness and blur that it does not set itself.
+// Complete gives a camera the settings that it does not set itself.
 func (c Config) Complete(camera Camera) Camera {
 	camera.Role = cmp.Or(camera.Role, WatchRole)
 	strictness, blur := c.Strictness, c.Blur
@@ -72,5 +72,6 @@ func (c Config) Complete(camera Camera) Camera {
 		strictness, blur = c.Kiosk.Strictness, overlay.BlurNone
 	}
 	camera.Strictness, camera.Blur = cmp.Or(camera.Strictness, strictness), cmp.Or(camera.Blur, blur)
+	camera.Clips, camera.ClipSound = cmp.Or(camera.Clips, &c.Clips), cmp.Or(camera.ClipSound, &c.ClipSound)
 	return camera
 }

@@ -8,15 +8,19 @@ import (
 	"github.com/google/uuid"
 
 	"facelive/internal/cameras"
+	"facelive/internal/config"
 	"facelive/recognize"
 )
 
 // Announcer tells of each visit's arrival and departure. It is slower than the cameras, since a
 // notice, unlike a label, cannot be taken back.
 type Announcer struct {
-	// Times returns the absence that ends a visit, and how long a stranger may take to be named before they are reported.
-	Times func() (gap, strangerDelay time.Duration)
-	Tell  func(Notice)
+	Settings func() config.Config
+	// Verdicts returns the latest on a visit's tracks.
+	Verdicts func(camera, visit string) []recognize.Verdict
+	// Sighting returns the id under which a visit's track is stored, or nothing.
+	Sighting func(visit string, track int) string
+	Tell     func(Notice)
 
 	open []*announcement
 }
@@ -26,6 +30,8 @@ type announcement struct {
 	first      cameras.Event
 	to         time.Time // when they were last seen
 	away, told bool
+	nearName   bool // its face is much like an enrolled person's
+	sighting   *string
 }
 
 func (v *announcement) known() bool { return v.first.Track.Verdict.Status == recognize.Known }
@@ -40,8 +46,7 @@ func (a *Announcer) Run(events <-chan cameras.Event) {
 			a.tick(now)
 		case e, more := <-events:
 			if !more {
-				gap, _ := a.Times()
-				a.tick(time.Now().Add(gap))
+				a.tick(time.Now().Add(seconds(a.Settings().Visits.GapSeconds)))
 				return
 			}
 			a.observe(e)
@@ -76,11 +81,13 @@ func (a *Announcer) observe(e cameras.Event) {
 	}
 }
 
+func seconds(n uint16) time.Duration { return time.Duration(n) * time.Second }
+
 func (a *Announcer) tick(now time.Time) {
-	gap, strangerDelay := a.Times()
+	settings := a.Settings()
 	for _, v := range slices.Clone(a.open) {
-		over := v.away && now.Sub(v.to) >= gap
-		if over || now.Sub(v.first.From) >= strangerDelay { // not on leaving, since they may only have looked away
+		over := v.away && now.Sub(v.to) >= seconds(settings.Visits.GapSeconds)
+		if !v.told && a.isStranger(v, now.Sub(v.first.From), over, settings) {
 			a.arrive(v)
 		}
 		if over {
@@ -89,11 +96,30 @@ func (a *Announcer) tick(now time.Time) {
 	}
 }
 
-func (a *Announcer) arrive(v *announcement) {
-	if !v.told {
-		v.told = true
-		a.Tell(v.notice(PersonArrived, StrangerArrived, nil))
+const (
+	// plainAfter gives a resident whose first views were poor the time for better ones.
+	plainAfter = 3 * time.Second
+	// nearName is the confidence from which a face with no name may well get one.
+	nearName = 0.05
+)
+
+// isStranger reports whether a visit with no name is due to be reported. Its leaving is no reason, since they may only have looked away.
+func (a *Announcer) isStranger(v *announcement, age time.Duration, over bool, settings config.Config) bool {
+	verdicts := a.Verdicts(v.first.Camera, v.first.Track.Visit)
+	v.nearName = v.nearName && len(verdicts) == 0 || slices.ContainsFunc(verdicts, func(latest recognize.Verdict) bool { return latest.Confidence >= nearName })
+	unknown := slices.ContainsFunc(verdicts, func(latest recognize.Verdict) bool { return latest.Status == recognize.Unknown })
+	if over || age >= seconds(settings.Visits.StrangerSeconds) {
+		return unknown || !v.nearName || v.first.Track.Verdict.Status == recognize.Unknown
 	}
+	return unknown && !v.nearName && age >= plainAfter && !settings.IsFixed("visits.stranger_seconds")
+}
+
+func (a *Announcer) arrive(v *announcement) {
+	if id := a.Sighting(v.first.Track.Visit, v.first.Track.ID); id != "" {
+		v.sighting = &id
+	}
+	v.told = true
+	a.Tell(v.notice(PersonArrived, StrangerArrived, nil))
 }
 
 func (a *Announcer) end(v *announcement) {
@@ -105,7 +131,7 @@ func (a *Announcer) end(v *announcement) {
 
 func (v *announcement) notice(ofPerson, ofStranger Type, to *time.Time) Notice {
 	e, r := v.first, v.first.Track.Record("")
-	data := Visit{Visit: r.Visit, Camera: e.Camera, Track: r.Track, Person: r.Person, Name: r.Name, From: tidy(e.From), To: to}
+	data := Visit{Visit: r.Visit, Camera: e.Camera, Track: r.Track, Person: r.Person, Name: r.Name, From: tidy(e.From), To: to, Sighting: v.sighting}
 	n := Notice{ID: uuid.NewString(), Type: ofStranger, Time: *cmp.Or(to, &data.From), Camera: e.Camera, Person: e.Track.Verdict.Person, Name: e.Track.Verdict.Name}
 	if v.known() {
 		n.Type, data.Confidence = ofPerson, &r.Confidence

@@ -47,6 +47,10 @@ type Visit struct {
 	Confidence *float64   `json:"confidence"`
 	From       time.Time  `json:"from"`
 	To         *time.Time `json:"to"`
+	// Sighting is null where none is kept.
+	Sighting *string `json:"sighting"`
+	// Picture is a link, for a destination that wants one.
+	Picture string `json:"picture,omitempty"`
 }
 
 // Records tells of each record that is made or corrected, until ctx ends. They come from

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,13 +13,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"facelive/internal/cameras"
+	"facelive/internal/config"
 	"facelive/internal/engine/pipeline"
 	"facelive/internal/store"
 	"facelive/internal/testkit"
 	"facelive/recognize"
 )
 
-// step is an event so many seconds in. With no name it is a stranger's.
+// step is an event so many seconds in. In place of a name it may have one of these verdicts.
+var nameless = map[string]recognize.Verdict{
+	"": {Status: recognize.Unknown, Confidence: 0.1}, "plain": {Status: recognize.Unknown, Confidence: 0.001},
+	"far": {Status: recognize.Undecided, Confidence: 0.001}, "alike": {Status: recognize.Undecided, Confidence: 0.4},
+}
+
 type step struct {
 	second int64
 	kind   pipeline.Kind
@@ -47,6 +54,13 @@ func TestOneVisitIsOneArrival(t *testing.T) {
 		"a resident who looks away before they are named": {
 			[]step{{2, arrived, ""}, {7, departed, ""}, {10, changed, "Ada"}, {10, arrived, "Ada"}}, []string{"10 person.arrived"},
 		},
+		"a plain stranger":                     {[]step{{2, arrived, "plain"}, {5, departed, "plain"}}, []string{"5 stranger.arrived", "35 stranger.departed"}},
+		"one where the user has set the delay": {[]step{{2, arrived, "plain"}, {5, departed, "plain"}}, []string{"12 stranger.arrived", "35 stranger.departed"}},
+		"a resident who looks plain at first": {
+			[]step{{2, arrived, "plain"}, {4, changed, "alike"}, {9, changed, "Ada"}, {9, arrived, "Ada"}}, []string{"9 person.arrived"},
+		},
+		"a stranger who stays far off":    {[]step{{2, arrived, "far"}, {20, departed, "far"}}, []string{"12 stranger.arrived", "50 stranger.departed"}},
+		"a resident who stays in profile": {[]step{{2, arrived, "alike"}, {40, departed, "alike"}}, nil},
 		"a stranger who is enrolled": {
 			[]step{{2, arrived, ""}, {20, changed, "Ada"}, {20, arrived, "Ada"}},
 			[]string{"12 stranger.arrived", "20 stranger.departed", "20 person.arrived"},
@@ -54,15 +68,28 @@ func TestOneVisitIsOneArrival(t *testing.T) {
 	} {
 		var second int64
 		var got []string
-		visits := Announcer{Times: func() (time.Duration, time.Duration) { return 30 * time.Second, 10 * time.Second }, Tell: func(n Notice) { got = append(got, fmt.Sprint(second, " ", n.Type)) }}
+		var latest recognize.Verdict
+		settings := config.Default()
+		if strings.Contains(name, "has set") {
+			settings.Fix("visits.stranger_seconds")
+		}
+		visits := Announcer{
+			Settings: func() config.Config { return settings }, Sighting: func(string, int) string { return "s" },
+			Verdicts: func(string, string) []recognize.Verdict { return []recognize.Verdict{latest} },
+			Tell: func(n Notice) {
+				assert.Equal(t, new("s"), n.Data.(Visit).Sighting)
+				got = append(got, fmt.Sprint(second, " ", n.Type))
+			},
+		}
 		for second = range 100 {
 			now := time.Unix(second, 0)
 			for _, s := range c.steps {
-				track := pipeline.Track{Visit: "v", Verdict: recognize.Verdict{Status: recognize.Unknown}}
-				if s.name != "" {
+				track := pipeline.Track{Visit: "v", Verdict: nameless[s.name]}
+				if track.Verdict.Status == "" {
 					track.Verdict = recognize.Verdict{Status: recognize.Known, Person: s.name, Name: s.name}
 				}
 				if s.second == second {
+					latest = track.Verdict
 					visits.observe(cameras.Event{Event: pipeline.Event{Kind: s.kind, Track: track}, Camera: "door", From: now, To: now})
 				}
 			}

@@ -21,7 +21,7 @@ var errNoBackup = errors.New("it is not a facelive backup")
 
 // Backup writes the database, as it stands at one moment, to a file. Other processes go
 // on meanwhile. An earlier backup of that name is replaced only by a whole one.
-func (s *Store) Backup(ctx context.Context, path string) error {
+func (s *Store) Backup(ctx context.Context, path string, withClips bool) error {
 	if s.dir == "" {
 		return errors.New("there is nothing to back up: the data folder has no database")
 	}
@@ -41,6 +41,9 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	return replace(path, func(file *os.File) error {
 		defer s.NoteTemporary(file.Name())()
 		if _, err := s.db.ExecContext(ctx, "VACUUM INTO ?", file.Name()); err != nil {
+			return err
+		}
+		if err := s.fitClips(file.Name(), withClips); err != nil {
 			return err
 		}
 		return inspect(file.Name(), true)
@@ -143,6 +146,6 @@ func Restore(dir, backup string, force bool) error {
 				return err
 			}
 		}
-		return nil
+		return os.RemoveAll(filepath.Join(dir, "clips")) // nothing would tell of them any more
 	})
 }

@@ -48,6 +48,8 @@ type Holdings struct {
 	Tracks    int `json:"tracks"`
 	Unnamed   int `json:"unnamed"`
 	Decisions int `json:"decisions"`
+	// Clips are those that may show them, other people's too.
+	Clips int `json:"clips"`
 	// Records are of attendance.
 	Records int `json:"records"`
 }
@@ -56,7 +58,9 @@ type Holdings struct {
 func (s *Store) Holdings(person string, sightings []string) (h Holdings, err error) {
 	err = s.db.Get(&h, `SELECT count(camera) AS sightings, count(video) AS tracks, count(*) - count(person) AS unnamed,
 		(SELECT count(*) FROM enrolled WHERE person = ?1) AS photos, (SELECT count(*) FROM records WHERE person = ?1) AS records,
-		(SELECT count(*) FROM decisions WHERE person IN `+aliasesOf1+`) AS decisions
+		(SELECT count(*) FROM decisions WHERE person IN `+aliasesOf1+`) AS decisions,
+		(SELECT count(DISTINCT c.id) FROM sightings AS s CROSS JOIN segments AS g CROSS JOIN sightings AS c
+			WHERE s.id IN (SELECT value FROM json_each(?2)) AND `+shows+` AND `+makesClip+`) AS clips
 		FROM sightings WHERE id IN (SELECT value FROM json_each(?2)) AND NOT expired`, person, list(sightings))
 	return h, err
 }

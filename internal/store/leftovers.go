@@ -44,6 +44,7 @@ func (s *Store) sweep() (removed []string, err error) {
 	}
 	// No restore is under way while the store is open.
 	removed, err = removeUnfinished(filepath.Join(s.dir, fileName))
+	err = errors.Join(err, s.sweepClips())
 	entries, _ := os.ReadDir(s.dir)
 	for _, entry := range entries {
 		if isNote, _ := filepath.Match(notePattern, entry.Name()); !isNote {

@@ -32,3 +32,12 @@ func (s *Store) Claim(kind string) error {
 	}
 	return err
 }
+
+// isClaimed reports whether any process, this one too, has claimed the folder for a kind.
+func (s *Store) isClaimed(kind string) bool {
+	file, err := lock(filepath.Join(s.dir, kind+".lock"), os.O_RDONLY, syscall.LOCK_SH, errInUse)
+	if err == nil {
+		file.Close()
+	}
+	return errors.Is(err, errInUse)
+}

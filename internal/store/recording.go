@@ -72,9 +72,9 @@ func setVerdict(tx *sqlx.Tx, v Sighting, faces Faces) error {
 		claim = v.Evidence.Best.Similarity
 	}
 	err = changedOne(tx.Exec(`UPDATE sightings SET network = ?2, judged = 1, status = ?3, opinion = ?4, seen_as = ?4, claim = ?5, confidence = ?6,
-		dismissed = 0, evidence = ?7, flaw = ?8, quality = ?9, picture = ?10
+		dismissed = 0, evidence = ?7, flaw = ?8, quality = ?9, picture = ?10, best = iif(?11 BETWEEN began - 3 AND began + 600, ?11, best)
 		WHERE id = ?1 AND review = '' AND NOT expired AND (?4 IS NULL OR EXISTS (SELECT 1 FROM people WHERE id = ?4))`,
-		v.ID, faces.Network, v.Status, v.Person, claim, v.Confidence, evidence, v.Flaw, faces.quality(), v.Picture))
+		v.ID, faces.Network, v.Status, v.Person, claim, v.Confidence, evidence, v.Flaw, faces.quality(), v.Picture, unixSeconds(v.Best)))
 	if errors.Is(err, ErrNotFound) {
 		return settleNames(tx, []string{v.ID})
 	}

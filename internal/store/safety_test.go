@@ -91,15 +91,15 @@ func TestErasingTakesTheTriesAtAPIN(t *testing.T) {
 func TestABackupReplacesNoDataFolder(t *testing.T) {
 	s, other := withAda(t), withAda(t)
 	require.NoError(t, other.Close())
-	assert.ErrorContains(t, s.Backup(t.Context(), filepath.Join(other.dir, fileName)), "a data folder's own database")
+	assert.ErrorContains(t, s.Backup(t.Context(), filepath.Join(other.dir, fileName), false), "a data folder's own database")
 	for elsewhere, i := filepath.Join(t.TempDir(), fileName), 0; i < 2; i++ {
-		assert.NoError(t, s.Backup(t.Context(), elsewhere))
+		assert.NoError(t, s.Backup(t.Context(), elsewhere, false))
 	}
 }
 
 func TestDamagedAndNewerFilesAreRefusedAndLeftAsTheyAre(t *testing.T) {
 	s, backup := withAda(t), filepath.Join(t.TempDir(), "backup")
-	require.NoError(t, s.Backup(t.Context(), backup))
+	require.NoError(t, s.Backup(t.Context(), backup, false))
 	require.NoError(t, s.Close())
 	path := filepath.Join(s.dir, fileName)
 	whole, err := os.ReadFile(path)
@@ -120,7 +120,7 @@ func TestDamagedAndNewerFilesAreRefusedAndLeftAsTheyAre(t *testing.T) {
 		s, err := Open(s.dir, jobs.Silent)
 		if err == nil {
 			_, err = s.People()
-			assert.Error(t, s.Backup(t.Context(), backup), "a good backup is not replaced")
+			assert.Error(t, s.Backup(t.Context(), backup, false), "a good backup is not replaced")
 			s.Close()
 		}
 		assert.ErrorContains(t, Explain(err), c.opens)
@@ -162,7 +162,7 @@ func TestNothingIsReportedStoredOnceTheFolderHasGone(t *testing.T) {
 			openIn(t, s.dir)
 		}
 		_, errRecord := s.AddRecord(Record{Person: ada.ID}, "")
-		for _, err := range []error{errRecord, s.Rename(ada.ID, "Bob"), s.SetPaused("door", true), s.Backup(t.Context(), filepath.Join(t.TempDir(), "b"))} {
+		for _, err := range []error{errRecord, s.Rename(ada.ID, "Bob"), s.SetPaused("door", true), s.Backup(t.Context(), filepath.Join(t.TempDir(), "b"), false)} {
 			assert.ErrorIs(t, err, ErrFolderGone)
 		}
 	}
@@ -190,7 +190,7 @@ func TestWhatAKilledBackupOrRestoreLeftIsRemoved(t *testing.T) {
 	assert.FileExists(t, letter)
 
 	unnoted := leave(filepath.Join(elsewhere, ".friday1234567890"))
-	require.NoError(t, s.Backup(t.Context(), filepath.Join(elsewhere, "friday")))
+	require.NoError(t, s.Backup(t.Context(), filepath.Join(elsewhere, "friday"), false))
 	assert.NoFileExists(t, unnoted)
 
 	note(filepath.Join(elsewhere, "unplugged", ".sunday1234567890"))

@@ -4,6 +4,7 @@ package store
 const (
 	ConsentText = "consent"
 	Zone        = "zone" // the kiosk's time zone, or empty for this machine's
+	LinkKey     = "link key"
 	// Strictness is that of the archive's names.
 	Strictness = "strictness"
 )

@@ -39,9 +39,12 @@ type Sighting struct {
 	Evidence   recognize.Evidence `json:"evidence" db:"-"`
 	Review     Review             `json:"review,omitempty"`
 	HasCrop    bool               `json:"has_crop" db:"has_crop"`
+	HasClip    bool               `json:"has_clip" db:"has_clip"`
 
 	// SeenAs is the id of the person whom its camera named, even if that name has since been taken away.
 	SeenAs string `json:"-" db:"seen_as"`
+	// Best is given when it is saved: the time at which its face is clearest, if it is to have a clip.
+	Best time.Time `json:"-" db:"-"`
 	// Blur is its camera's setting.
 	Blur string `json:"-"`
 	// Expired means that it is kept only for a decision.
@@ -100,20 +103,26 @@ func (s *Store) Sighting(id string) (Sighting, error) {
 	return sightings[0], nil
 }
 
+// SightingOf returns the id of the sighting that holds a visit's track, or nothing.
+func (s *Store) SightingOf(visit string, track int) (id string) {
+	_ = s.db.Get(&id, "SELECT id FROM sightings WHERE visit = ? AND ? BETWEEN track AND last_track AND NOT expired ORDER BY track DESC", visit, track) // a notice goes out without it
+	return id
+}
+
 func (s *Store) sightings(where string, args ...any) ([]Sighting, error) {
 	var rows []struct {
 		Sighting
-		Began, Ended float64
-		Encoded      []byte
-		Best, Second *string
+		Began, Ended  float64
+		Encoded       []byte
+		First, Second *string
 	}
 	err := s.db.Select(&rows, `SELECT s.id, ifnull(visit, '') AS visit, ifnull(cameras.name, '') AS camera, ifnull(s.video, '') AS video, s.track,
 		began + ifnull(recorded, 0) / 1000.0 AS began, ended + ifnull(recorded, 0) / 1000.0 AS ended, `+shownStatus+` AS status,
 		ifnull((SELECT id FROM people WHERE id = ifnull((SELECT heir FROM merges WHERE merges.id = seen_as), seen_as)), '') AS seen_as,
 		people.id AS person, people.name, round(confidence, 4) AS confidence, flaw, picture, ifnull(evidence, '{}') AS encoded, review, ifnull(blur, '') AS blur, expired,
-		(SELECT name FROM people WHERE id = evidence ->> '$.best.person') AS best,
+		(SELECT name FROM people WHERE id = evidence ->> '$.best.person') AS first,
 		(SELECT name FROM people WHERE id = evidence ->> '$.runner_up.person') AS second,
-		EXISTS (SELECT 1 FROM crops WHERE sighting = s.id) AS has_crop`+fromSightings+"WHERE "+where, args...)
+		EXISTS (SELECT 1 FROM crops WHERE sighting = s.id) AS has_crop, `+hasClip+` AS has_clip`+fromSightings+"WHERE "+where, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +133,7 @@ func (s *Store) sightings(where string, args ...any) ([]Sighting, error) {
 		if err := json.Unmarshal(row.Encoded, &v.Evidence); err != nil {
 			return nil, err
 		}
-		v.Evidence.Best, v.Evidence.RunnerUp = named(v.Evidence.Best, row.Best), named(v.Evidence.RunnerUp, row.Second)
+		v.Evidence.Best, v.Evidence.RunnerUp = named(v.Evidence.Best, row.First), named(v.Evidence.RunnerUp, row.Second)
 		sightings[i] = v
 	}
 	return sightings, nil

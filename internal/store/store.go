@@ -60,7 +60,11 @@ func Open(dir string, progress jobs.Progress) (*Store, error) {
 	}
 	s.dir, s.locks = dir, []*os.File{using}
 	s.file, _ = os.Stat(path) // if it is not there, SQLite says why
-	if err := s.upgrade(progress); err != nil {
+	err = s.upgrade(progress)
+	if err == nil {
+		err = s.unpackClips()
+	}
+	if err != nil {
 		s.Close()
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
@@ -167,7 +171,7 @@ func (s *Store) erase(do func(*sqlx.Tx) error) error {
 	if err := s.transact(do); err != nil {
 		return err
 	}
-	return s.emptyLog()
+	return errors.Join(s.removeGone(), s.emptyLog())
 }
 
 // emptyLog empties the write-ahead log, which holds pages as they were. That stops all writers

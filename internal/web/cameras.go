@@ -59,8 +59,6 @@ func trackNumber(r *http.Request) int {
 	return number
 }
 
-var errBlurred = refuse(http.StatusNotFound, "this face is hidden by the blur setting")
-
 func (s *server) trackCrop(w http.ResponseWriter, r *http.Request) error {
 	camera, err := s.freshCamera(r.Context(), r.PathValue("camera"))
 	if err != nil {
@@ -71,7 +69,7 @@ func (s *server) trackCrop(w http.ResponseWriter, r *http.Request) error {
 		return cameras.ErrTrackGone
 	}
 	if camera.Settings().Blur.Hides(t.Verdict.Status) {
-		return errBlurred
+		return cameras.ErrBlurred
 	}
 	jpeg, err := enroll.WholeSet(t)[0].Picture.JPEG(85)
 	if err != nil {

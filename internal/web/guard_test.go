@@ -19,7 +19,7 @@ const (
 	form   = "Content-Type: application/x-www-form-urlencoded"
 )
 
-var openRoutes = []string{"GET /healthz", "GET /login", "POST /login", "GET /kiosk/pair", "GET /kiosk/certificate.crt"}
+var openRoutes = []string{"GET /healthz", "GET /login", "POST /login", "GET /kiosk/pair", "GET /kiosk/certificate.crt", "GET /pictures/{link}"}
 
 var placeholder = regexp.MustCompile(`\{\w+\}`)
 

@@ -424,6 +424,62 @@ paths:
     get:
       summary: Get a sighting's best face
       responses: *picture
+  /api/sightings/{id}/frame.jpg:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get the whole picture in which its face is clearest, if it has a clip
+      responses: *picture
+  /api/sightings/{id}/clip.mp4:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get its clip, whole or by ranges
+      description: H.265 is converted to H.264, within 720p, as it is read. At most six are converted at once.
+      parameters:
+        - { name: original, in: query, description: Leave H.265 as it is., schema: { type: boolean } }
+        - { name: parts, in: query, description: "Only so many parts, so that the file stays the same while its visit goes on.", schema: { type: integer } }
+      responses:
+        "200": { description: The clip, content: { video/mp4: {} } }
+        "206": { description: A range of it }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/sightings/{id}/clip:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Describe its clip, with who is where in it
+      responses:
+        "200":
+          description: The clip
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [start, duration, best, parts, codec, sound, faces]
+                properties:
+                  start: { type: string, format: date-time }
+                  duration: { type: number }
+                  best: { type: number, description: The second at which the face is clearest. }
+                  parts: { type: integer }
+                  codec: { type: string, enum: [h264, hevc] }
+                  sound: { type: boolean }
+                  faces:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        sighting: { type: string }
+                        status: { $ref: "#/components/schemas/Status" }
+                        person: { type: string, nullable: true }
+                        name: { type: string, nullable: true }
+                        boxes:
+                          type: array
+                          description: "About ten a second. Each is a second of the clip, and then left, top, width and height in fractions of the picture."
+                          items: { type: array, items: { type: number } }
+        default: { $ref: "#/components/responses/Problem" }
+  /pictures/{link}:
+    parameters: [{ name: link, in: path, required: true, schema: { type: string } }]
+    get:
+      summary: Get a visit's face by the link that a destination was sent, for a day
+      security: []
+      responses: *picture
   /api/sightings/{id}/review:
     parameters: [$ref: "#/components/parameters/id"]
     post:
@@ -1211,6 +1267,8 @@ components:
         blur: { type: string, enum: [none, strangers, all] }
         kind: { type: string, enum: [webcam, network, file, sender] }
         origin: { $ref: "#/components/schemas/Origin" }
+        clips: { type: boolean }
+        clips_problem: { type: string, description: Why none are stored just now. }
         state: { type: string, enum: [connecting, online, offline, paused, finished] }
         reason: { type: string, description: Why it is offline. }
         paused: { type: boolean }
@@ -1256,6 +1314,8 @@ components:
         paused: { type: boolean }
         rotate: { type: integer, nullable: true, enum: [0, 90, 180, 270, null], description: "Degrees clockwise. With null, a turn is noticed by the faces." }
         min_face: { type: integer }
+        clips: { type: boolean, description: "Absent or null for the server's." }
+        clip_sound: { type: boolean, description: "Absent or null for the server's." }
         watch: { $ref: "#/components/schemas/Areas" }
         ignore: { $ref: "#/components/schemas/Areas" }
         role: { type: string, enum: [watch, kiosk] }
@@ -1270,6 +1330,7 @@ components:
         has_password: { type: boolean, readOnly: true }
         topic: { type: string }
         discovery_prefix: { type: string }
+        pictures: &pictures { type: boolean, description: "Add a link to each visit's picture, under base_url." }
     Webhook:
       type: object
       properties:
@@ -1280,6 +1341,7 @@ components:
         people: *names
         cameras: *names
         cooldown_seconds: { type: integer }
+        pictures: *pictures
         fixed: { type: boolean, readOnly: true, description: It is from the settings file. }
     Settings:
       type: object
@@ -1330,6 +1392,7 @@ components:
             video: { type: string, description: "For one in a file, whose camera is empty." }
             review: { $ref: "#/components/schemas/Review" }
             has_crop: { type: boolean }
+            has_clip: { type: boolean }
     Event:
       description: It also has the other fields of a line of `facelive process --json`, but for boxes.
       allOf:
@@ -1406,6 +1469,7 @@ components:
         photos: { type: integer }
         sightings: { type: integer, description: On cameras. }
         tracks: { type: integer, description: In files. }
+        clips: { type: integer, description: "Those that may show them, other people's too." }
         unnamed: { type: integer, description: Those of both that do not show the name. }
         decisions: { type: integer }
         records: { type: integer, description: Of attendance. }

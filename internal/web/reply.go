@@ -66,7 +66,7 @@ func problemOf(err error) problem {
 		p.status = http.StatusBadRequest
 	case isTooLarge:
 		p.status, p.Message = http.StatusRequestEntityTooLarge, fmt.Sprintf("too large: the limit here is %g MB", float64(tooLarge.Limit)/megabyte)
-	case errors.Is(err, store.ErrNotFound), errors.Is(err, cameras.ErrNoCamera), errors.Is(err, cameras.ErrTrackGone), errors.Is(err, jobs.ErrNoJob):
+	case errors.Is(err, store.ErrNotFound), errors.Is(err, store.ErrNoClip), errors.Is(err, cameras.ErrNoCamera), errors.Is(err, cameras.ErrTrackGone), errors.Is(err, cameras.ErrBlurred), errors.Is(err, jobs.ErrNoJob):
 		p.status = http.StatusNotFound
 	case is[store.NameError](err), is[attendance.Mistake](err), is[stream.BadOffer](err), is[people.Mistake](err),
 		is[history.Mistake](err), errors.Is(err, export.ErrSeveralVideos), errors.Is(err, store.ErrSamePerson):

@@ -96,6 +96,10 @@ func (s *server) routes() []route {
 
 		{"GET /api/sightings", viewer, s.listSightings},
 		{"GET /api/sightings/{id}/crop.jpg", viewer, s.sightingCrop},
+		{"GET /api/sightings/{id}/frame.jpg", viewer, s.withClip(s.clipFrame)},
+		{"GET /api/sightings/{id}/clip.mp4", viewer, endless(s.withClip(s.clipFile))},
+		{"GET /api/sightings/{id}/clip", viewer, s.withClip(s.describeClip)},
+		{"GET /pictures/{link}", anybody, s.linkedPicture},
 		{"POST /api/sightings/{id}/review", administrator, s.reviewSighting},
 		{"DELETE /api/sightings/{id}", administrator, s.eraseSighting},
 

@@ -18,6 +18,7 @@ import (
 	"facelive/internal/engine/gallery"
 	"facelive/internal/history"
 	"facelive/internal/kiosk"
+	"facelive/internal/notify/links"
 	"facelive/internal/people"
 	"facelive/internal/setup"
 	"facelive/internal/web/accounts"
@@ -35,6 +36,7 @@ type Options struct {
 	Jobs    *jobs.Runner
 	Hub     *cameras.Hub
 	Peers   *stream.Peers
+	Links   *links.Links
 	Setup   *setup.Setup
 	// Config is as at the start. The hub has the settings that can change.
 	Config config.Config
@@ -59,20 +61,20 @@ type Options struct {
 
 type server struct {
 	Options
-	viewers, listeners, uploads, cutters, previews seats
-	decoding                                       sync.Mutex // one photo at a time, to bound memory
-	demoClip                                       func() (string, error)
-	gate                                           accounts.Gate
-	grants                                         grants
+	viewers, listeners, uploads, cutters, previews, converters seats
+	decoding                                                   sync.Mutex // one photo at a time, to bound memory
+	demoClip                                                   func() (string, error)
+	gate                                                       accounts.Gate
+	grants                                                     grants
 }
 
 // New returns the handler for all routes.
 func New(options Options) http.Handler {
-	const mostListeners, mostUploads, mostCutters, mostPreviews = 64, 8, 2, 4
+	const mostListeners, mostUploads, mostCutters, mostPreviews, mostConverters = 64, 8, 2, 4, 6
 	s := &server{
 		Options: options,
 		viewers: make(seats, options.Config.Stream.MaxViewers), listeners: make(seats, mostListeners), uploads: make(seats, mostUploads),
-		cutters: make(seats, mostCutters), previews: make(seats, mostPreviews),
+		cutters: make(seats, mostCutters), previews: make(seats, mostPreviews), converters: make(seats, mostConverters),
 	}
 	s.demoClip = sync.OnceValues(s.composeDemo)
 	mux := http.NewServeMux()

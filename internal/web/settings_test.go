@@ -23,7 +23,7 @@ func TestSettingsAreKeptUnlessAFileGivesThem(t *testing.T) {
 	s.want(200, "PATCH /api/settings", `{"strictness": "high", "keep": {"stranger_days": 0}}`)
 	assert.EqualValues(t, "high", s.Hub.Cameras()[0].Status().Strictness)
 	assert.EqualValues(t, 0, get[fields](s, "/api/status")["keep_stranger_days"])
-	assert.Equal(t, config.Keep{Days: 30}, s.afterRestart().Keep)
+	assert.Equal(t, config.Keep{Days: 30, ClipGigabytes: 10}, s.afterRestart().Keep)
 }
 
 func TestABrokerIsTestedAndItsPasswordKept(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"facelive/internal/engine/overlay"
+	"facelive/internal/cameras"
 	"facelive/internal/store"
 	"facelive/recognize"
 )
@@ -39,13 +39,7 @@ func (s *server) listSightings(w http.ResponseWriter, r *http.Request) error {
 	return reply(w, sightings)
 }
 
-// hides goes by a running camera's own blur, and otherwise by the server's too.
-func (s *server) hides(v store.Sighting) bool {
-	if camera, err := s.Hub.Camera(v.Camera); err == nil {
-		return camera.Settings().Blur.Hides(v.Status)
-	}
-	return s.Hub.Settings().Blur.Hides(v.Status) || overlay.Blur(v.Blur).Hides(v.Status)
-}
+func (s *server) hides(v store.Sighting) bool { return s.Hub.BlurOf(v).Hides(v.Status) }
 
 // sighting returns the one in a request's path, unless it is kept only for a decision, or is not the caller's to see.
 func (s *server) sighting(r *http.Request) (store.Sighting, error) {
@@ -70,7 +64,7 @@ func (s *server) sendCrop(w http.ResponseWriter, v store.Sighting) error {
 		return err
 	}
 	if len(crops) == 0 || s.hides(v) {
-		return errBlurred
+		return cameras.ErrBlurred
 	}
 	return send(w, "image/jpeg", crops[0].Crop)
 }

@@ -20,6 +20,7 @@ import (
 	"facelive/internal/cameras/stream"
 	"facelive/internal/config"
 	"facelive/internal/history"
+	"facelive/internal/notify/links"
 	"facelive/internal/people"
 	"facelive/internal/setup"
 	"facelive/internal/testkit"
@@ -52,6 +53,8 @@ func newOptions(t testing.TB, changes ...func(*Options)) Options {
 	o.Setup, err = setup.Open(setup.Options{Store: o.Library.Store, Hub: o.Hub, Command: "run", Log: o.Log}, o.Config, nil)
 	require.NoError(t, err)
 	require.NoError(t, o.Setup.Apply(o.Config))
+	o.Links, err = links.New(o.Library.Store, o.Hub)
+	require.NoError(t, err)
 	o.Doctor = func() []Finding { return []Finding{} }
 	o.Peers, err = stream.Listen(stream.Network{IP: net.IPv4(127, 0, 0, 1)})
 	require.NoError(t, err)

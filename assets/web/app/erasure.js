@@ -6,7 +6,7 @@ import { count, placeOf, timeOf } from "./format.js";
 import { refresh } from "./refresh.js";
 
 /**
- * @typedef {{photos: number, sightings: number, tracks: number, unnamed: number, decisions: number, records: number,
+ * @typedef {{photos: number, sightings: number, tracks: number, unnamed: number, decisions: number, records: number, clips: number,
  *   doubtful: import("./api.js").Appearance[], warnings: string[]}} Erasure
  * @typedef {"everything" | "consent" | "membership"} Scope
  */
@@ -77,6 +77,7 @@ async function showPlan(plan, look) {
       el("strong", {}, lines.length ? "What goes" : "No photo or sighting of them is stored."),
       el("ul", "bullets", ...lines),
       e.unnamed > 0 && el("p", "quiet", `That includes ${count(e.unnamed, "face")} of theirs with no name.`),
+      e.clips > 0 && el("p", {}, `${count(e.clips, "clip")} will go too, with any of other people that they may be in.`),
       ...e.warnings.map((warning) => el("p", "warn", sentence(warning))),
       e.doubtful.length > 0 && el("strong", {}, `${count(e.doubtful.length, "more face")} may be them`),
       e.doubtful.length > 0 && el("p", "quiet", "Those that you tick are erased too. The rest stay, among the strangers."),

@@ -30,6 +30,7 @@ type Ring struct {
 	first   int64   // the number of units[0], counting all that were ever held
 	keys    []int64 // the numbers of the keyframes held
 	bytes   int
+	codec   string
 	changed chan struct{} // made by a reader that waits
 	err     error
 }
@@ -45,7 +46,7 @@ func (r *Ring) Put(u capture.Unit) {
 		return
 	}
 	if u.Key {
-		r.keys = append(r.keys, r.end())
+		r.keys, r.codec = append(r.keys, r.end()), u.Stream.Codec
 	}
 	r.units, r.bytes = append(r.units, u), r.bytes+cap(u.Data)+overhead
 	for len(r.units) > 1 {
@@ -115,6 +116,13 @@ func (r *Ring) From(at time.Duration) *Reader {
 	return &Reader{ring: r, next: start, needsKey: true}
 }
 
+// Codec returns that of the latest keyframe, if there is one.
+func (r *Ring) Codec() string {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.codec
+}
+
 // Latest returns a reader that starts at the latest keyframe.
 func (r *Ring) Latest() *Reader { return r.From(1<<63 - 1) }
 
@@ -166,4 +174,11 @@ func (r *Reader) poll() (capture.Unit, <-chan struct{}, error) {
 		ring.changed = make(chan struct{})
 	}
 	return capture.Unit{}, ring.changed, nil
+}
+
+// Ready reports whether [Reader.Next] would return at once.
+func (r *Reader) Ready() bool {
+	ahead := *r
+	_, changed, _ := ahead.poll()
+	return changed == nil
 }

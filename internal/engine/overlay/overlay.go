@@ -36,6 +36,9 @@ func (b *Blur) UnmarshalText(text []byte) error {
 // MarshalText implements [encoding.TextMarshaler].
 func (b Blur) MarshalText() ([]byte, error) { return []byte(b), nil }
 
+// Covers reports whether it hides every face that another hides.
+func (b Blur) Covers(other Blur) bool { return b == other || b == BlurAll || other == BlurNone }
+
 // Hides reports whether a face of this status is hidden.
 func (b Blur) Hides(status recognize.Status) bool {
 	return b == BlurAll || b == BlurStrangers && status != recognize.Known

@@ -308,7 +308,7 @@ func (p *Pipeline) Faces(at time.Duration) []Face {
 	for _, s := range p.living {
 		const showHiddenFor = 700 * time.Millisecond
 		if !s.motion.Hidden || at-s.motion.Seen <= showHiddenFor && !s.motion.Displaced() {
-			faces = append(faces, Face{s.id, s.motion.Predict(at), s.verdict, s.look.Flaw, s.motion.Hidden, s.detection, s.detectedAt})
+			faces = append(faces, Face{s.id, s.motion.Predict(at), s.verdict, s.look.Flaw, s.motion.Hidden, s.detection, s.detectedAt, s.visit, s.motion.Start, s.stillness.fixture})
 		}
 	}
 	return faces

@@ -95,4 +95,8 @@ type Face struct {
 	// Detection is from the detector's last look, at the time Detected.
 	Detection face.Detection
 	Detected  time.Duration
+	// These are as in [Track].
+	Visit   string
+	Start   time.Duration
+	Fixture bool
 }

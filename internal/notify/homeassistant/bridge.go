@@ -23,7 +23,9 @@ type Options struct {
 	config.MQTT
 	Store *store.Store
 	Hub   *cameras.Hub
-	Log   *slog.Logger
+	// Link returns a link to a sighting's picture, or nothing.
+	Link func(sighting string) string
+	Log  *slog.Logger
 }
 
 // Bridge is safe for concurrent use.
@@ -36,10 +38,28 @@ type Bridge struct {
 	erasures  int64
 	seen      map[string]store.LastSeen // by person
 	latest    map[string]string         // the last person, by camera
-	faces     map[string]face           // by camera
-	strangers map[string]bool           // the visits of those who were reported
+	faces     map[spot]face
+	turns     map[string]int    // by camera, the slot of its latest face
+	strangers map[string]report // by visit
 	events    []event
 	edition   int // rises when people or seen change
+}
+
+// slots is how many recent faces a camera shows. Each arrival has one to itself until so many more
+// have come, since a phone fetches the picture some time after the event.
+const slots = 6
+
+// spot is one of a camera's slots, from 1, or 0 for its latest face.
+type spot struct {
+	camera string
+	slot   int
+}
+
+// report is that of a stranger, who counts as there for a moment even if they have just left.
+type report struct {
+	camera string
+	until  time.Time
+	over   bool // their visit is
 }
 
 type face struct {
@@ -51,6 +71,7 @@ type face struct {
 type event struct {
 	notify.Notice
 	told time.Time
+	slot int
 }
 
 // fresh is how long an event waits for the broker. An old one would set off automations too late.
@@ -60,7 +81,7 @@ const fresh = 10 * time.Second
 func New(options Options) (*Bridge, error) {
 	b := &Bridge{
 		Options: options, revision: -1,
-		seen: map[string]store.LastSeen{}, latest: map[string]string{}, faces: map[string]face{}, strangers: map[string]bool{},
+		seen: map[string]store.LastSeen{}, latest: map[string]string{}, faces: map[spot]face{}, turns: map[string]int{}, strangers: map[string]report{},
 	}
 	seen, err := b.Store.LastSeen()
 	for _, s := range seen {
@@ -89,21 +110,27 @@ func (b *Bridge) Tell(n notify.Notice) {
 	if visit.To == nil {
 		picture = b.faceOf(visit, n.Person)
 	}
+	if b.Pictures && visit.Sighting != nil {
+		visit.Picture = b.Link(*visit.Sighting)
+		n.Data = visit
+	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	switch {
 	case n.Person != "":
 		b.see(store.LastSeen{Person: n.Person, Camera: n.Camera, Time: store.Moment{Time: n.Time}})
 	case visit.To == nil:
-		b.strangers[visit.Visit] = true
+		b.strangers[visit.Visit] = report{camera: n.Camera, until: time.Now().Add(5 * time.Second)}
 	default:
-		delete(b.strangers, visit.Visit)
+		b.strangers[visit.Visit] = report{n.Camera, b.strangers[visit.Visit].until, true}
 	}
+	var slot int
 	if picture.jpeg != nil {
-		b.faces[n.Camera] = picture
+		slot = b.turns[n.Camera]%slots + 1
+		b.turns[n.Camera], b.faces[spot{n.Camera, 0}], b.faces[spot{n.Camera, slot}] = slot, picture, picture
 	}
 	b.dropOldEvents()
-	b.events = append(b.events, event{n, time.Now()})
+	b.events = append(b.events, event{n, time.Now(), slot})
 }
 
 func (b *Bridge) dropOldEvents() {
@@ -158,12 +185,13 @@ func (b *Bridge) catchUp(here []cameras.Event, now time.Time) error {
 			b.see(store.LastSeen{Person: person, Camera: e.Camera, Time: store.Moment{Time: now.UTC().Round(time.Second)}})
 		}
 	}
-	for camera, f := range b.faces {
+	for at, f := range b.faces {
 		// A stranger may have been named since, and be the one who is erased.
 		if now.After(f.until) || b.people[f.person].Photos == 0 && (f.person != "" || state.Erasures+state.Purges != b.erasures) {
-			delete(b.faces, camera)
+			delete(b.faces, at)
 		}
 	}
+	maps.DeleteFunc(b.strangers, func(_ string, r report) bool { return r.over && now.After(r.until) })
 	b.erasures = state.Erasures + state.Purges
 	return nil
 }

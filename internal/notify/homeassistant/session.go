@@ -191,7 +191,7 @@ func (s *session) update() error {
 		}
 	}
 	for _, e := range events {
-		topic, payload := s.eventMessage(e.Notice)
+		topic, payload := s.eventMessage(e)
 		if err := s.wait(s.client.Publish(topic, 1, false, payload)); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"facelive/internal/cameras"
 	"facelive/internal/notify"
@@ -86,7 +87,7 @@ func eventType(t notify.Type) string { return strings.Replace(string(t), ".", "_
 func (b *Bridge) addCamera(into retained, c cameras.Status, here []cameras.Event) {
 	stem := b.place("camera", idOf(c.Name))
 	onIf := func(field string) string { return "'ON' if value_json." + field + " else 'OFF'" }
-	b.announce(into, "camera", idOf(c.Name), c.Name, map[string]object{
+	entities := map[string]object{
 		"person":   entity("sensor", "Last person", stem, "value_json.last_person", object{"icon": "mdi:face-recognition"}),
 		"count":    entity("sensor", "Head count", stem, "value_json.count", object{"state_class": "measurement", "json_attributes_topic": stem + "/state"}),
 		"stranger": entity("binary_sensor", "Stranger", stem, onIf("stranger"), object{"device_class": "occupancy"}),
@@ -95,29 +96,42 @@ func (b *Bridge) addCamera(into retained, c cameras.Status, here []cameras.Event
 		"visit": {"platform": "event", "name": "Visit", "state_topic": stem + "/event", "event_types": []string{
 			eventType(notify.PersonArrived), eventType(notify.PersonDeparted), eventType(notify.StrangerArrived), eventType(notify.StrangerDeparted),
 		}},
-	})
-	names, stranger := []string{}, false
+	}
+	for slot := range slots + 1 {
+		key := strings.TrimSuffix(fmt.Sprint("face_", slot), "_0")
+		if slot > 0 {
+			entities[key] = object{"platform": "image", "name": fmt.Sprint("Recent face ", slot), "image_topic": stem + "/" + key, "entity_category": "diagnostic"}
+		}
+		if f, has := b.faces[spot{c.Name, slot}]; has {
+			into[stem+"/"+key] = string(f.jpeg)
+		}
+	}
+	b.announce(into, "camera", idOf(c.Name), c.Name, entities)
+	names, strangers := []string{}, 0
+	for visit, r := range b.strangers {
+		inView := slices.ContainsFunc(here, func(e cameras.Event) bool { return e.Track.Visit == visit && e.Track.Verdict.Person == "" })
+		if r.camera == c.Name && (inView && !r.over || time.Now().Before(r.until)) {
+			strangers++
+		}
+	}
 	for _, e := range here {
 		if p, enrolled := b.people[e.Track.Verdict.Person]; e.Camera == c.Name && enrolled {
 			names = append(names, p.Name)
-		} else if e.Camera == c.Name && e.Track.Verdict.Person == "" {
-			stranger = stranger || b.strangers[e.Track.Visit]
 		}
 	}
-	state := object{"camera": c.Name, "state": c.State, "paused": c.Paused, "count": len(c.Faces), "people": names, "stranger": stranger, "last_person": nil}
+	count := max(len(c.Faces), len(names)+strangers) // somebody who looks away is still there
+	state := object{"camera": c.Name, "state": c.State, "paused": c.Paused, "count": count, "people": names, "stranger": strangers > 0, "last_person": nil}
 	if p, enrolled := b.people[b.latest[c.Name]]; enrolled {
 		state["last_person"] = p.Name
 	}
 	into[stem+"/state"] = encode(state)
-	if f, has := b.faces[c.Name]; has {
-		into[stem+"/face"] = string(f.jpeg)
-	}
 }
 
-func (b *Bridge) eventMessage(n notify.Notice) (topic, payload string) {
+func (b *Bridge) eventMessage(n event) (topic, payload string) {
 	visit, _ := n.Data.(notify.Visit)
 	return b.place("camera", idOf(n.Camera)) + "/event", encode(struct {
 		Type string `json:"event_type"`
 		notify.Visit
-	}{eventType(n.Type), visit})
+		Face int `json:"face,omitempty"`
+	}{eventType(n.Type), visit, n.slot})
 }

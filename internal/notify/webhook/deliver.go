@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -14,6 +15,7 @@ import (
 
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"facelive/internal/notify"
 	"facelive/internal/store"
 )
 
@@ -50,6 +52,9 @@ func (s *Sender) serve(ctx, sending context.Context, e *endpoint) {
 
 // try makes one attempt, and returns how long to leave the receiver alone.
 func (s *Sender) try(ctx context.Context, e *endpoint, waiting store.Webhook, failures *int) (pause time.Duration, err error) {
+	if e.Pictures {
+		waiting.Body = s.withLink(waiting.Body)
+	}
 	response, err := e.post(ctx, waiting)
 	switch {
 	case ctx.Err() != nil:
@@ -77,6 +82,18 @@ func (s *Sender) try(ctx context.Context, e *endpoint, waiting store.Webhook, fa
 		e.log.Warn("a webhook cannot be delivered; it will be tried again", "reason", err)
 	}
 	return pause, s.store.PostponeWebhook(waiting, time.Now().Add(backoff(waiting.Tries, time.Hour)))
+}
+
+// withLink adds the link as a visit is sent, since its day counts from then.
+func (s *Sender) withLink(body []byte) []byte {
+	var visit notify.Visit
+	n := notify.Notice{Data: &visit}
+	if json.Unmarshal(body, &n) != nil || visit.Sighting == nil {
+		return body
+	}
+	visit.Picture = s.Link(*visit.Sighting)
+	linked, _ := json.Marshal(n) // a notice always encodes
+	return linked
 }
 
 // backoff returns a wait that grows by half with each failure. That is gentler than doubling,

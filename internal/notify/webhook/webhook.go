@@ -31,6 +31,9 @@ const (
 
 // Sender is safe for concurrent use.
 type Sender struct {
+	// Link returns a link to a sighting's picture, or nothing. It must be set before Run.
+	Link func(sighting string) string
+
 	store     *store.Store
 	log       *slog.Logger
 	endpoints []*endpoint

@@ -27,6 +27,8 @@ ALTER TABLE state ADD COLUMN purges INTEGER NOT NULL DEFAULT 0; -- rises when a 
 -- What was set up in the web app, as JSON, for each command that serves it. It holds cameras' and brokers' passwords.
 INSERT INTO settings VALUES ('setup of run', '{}'), ('setup of kiosk', '{}');
 
+INSERT INTO settings VALUES ('link key', hex(randomblob(32))); -- signs the links to pictures
+
 CREATE TABLE cameras (
   id         TEXT PRIMARY KEY,
   name       TEXT NOT NULL UNIQUE,
@@ -52,6 +54,7 @@ CREATE TABLE sightings (
   quality    REAL NOT NULL, -- of its best sample
   flaw       TEXT NOT NULL DEFAULT '',
   picture    INTEGER NOT NULL DEFAULT 0, -- the face never changed, so it keeps its name from no other
+  best       REAL, -- when its face is clearest, in Unix time, if it has a clip
   seen_as    TEXT, -- the person whom the camera named at the time
   expired    INTEGER NOT NULL DEFAULT 0, -- it is kept only for a decision, and is listed nowhere else
 
@@ -89,6 +92,35 @@ CREATE INDEX sightings_by_stranger ON sightings (stranger) WHERE stranger IS NOT
 CREATE INDEX sightings_pinned ON sightings (pinned_to) WHERE pinned_to IS NOT NULL;
 CREATE INDEX sightings_ungrouped ON sightings (network) WHERE stranger IS NULL AND person IS NULL;
 CREATE INDEX sightings_expired ON sightings (video) WHERE expired;
+
+-- A few seconds of a camera's video, in the file clips/ID.mp4. A sighting's clip is the segments from 3 s before it to 3 s after.
+CREATE TABLE segments (
+  id      INTEGER PRIMARY KEY AUTOINCREMENT,
+  camera  TEXT NOT NULL REFERENCES cameras,
+  began   REAL NOT NULL, -- Unix time
+  ended   REAL NOT NULL, -- at most 120 s later
+  state   TEXT NOT NULL DEFAULT 'partial', -- then whole, and then gone while its file is being removed
+  claimed INTEGER NOT NULL DEFAULT 0, -- it is known to be part of a clip
+  bytes   INTEGER NOT NULL,
+  head    INTEGER NOT NULL, -- the bytes before its fragment
+  frames  INTEGER NOT NULL,
+  format  TEXT NOT NULL, -- JSON
+  blur    TEXT NOT NULL,
+  marks   BLOB NOT NULL -- JSON: where the faces are, by visit and track
+);
+CREATE INDEX segments_by_time ON segments (camera, ended);
+CREATE INDEX segments_by_state ON segments (state, bytes);
+CREATE INDEX segments_unclaimed ON segments (ended) WHERE NOT claimed;
+-- Only a backup has these. Opening it moves them to their files.
+CREATE TABLE packed_segments (id INTEGER PRIMARY KEY REFERENCES segments ON DELETE CASCADE, file BLOB NOT NULL);
+
+-- However a sighting goes, the video that may show its face goes with it.
+CREATE TRIGGER sighting_deleted AFTER DELETE ON sightings WHEN OLD.camera IS NOT NULL BEGIN
+  UPDATE segments SET state = 'gone' WHERE camera = OLD.camera AND ended BETWEEN OLD.began - 3 AND OLD.ended + 123 AND began < OLD.ended + 3;
+END;
+CREATE TRIGGER sighting_expired AFTER UPDATE OF expired ON sightings WHEN NEW.expired AND OLD.camera IS NOT NULL BEGIN
+  UPDATE segments SET state = 'gone' WHERE camera = OLD.camera AND ended BETWEEN OLD.began - 3 AND OLD.ended + 123 AND began < OLD.ended + 3;
+END;
 
 CREATE TABLE crops (
   sighting  TEXT NOT NULL REFERENCES sightings ON DELETE CASCADE ON UPDATE CASCADE,
