@@ -11,9 +11,12 @@ const pageSize = 120;
 /** @param {() => Promise<File[]>} getFiles */
 async function addPerson(getFiles) {
   const files = await getFiles();
-  const subject = files.length > 0 && (await askWho("Who is this?", [], "Add"));
-  const person = subject && (await addPhotos(subject, files));
-  if (person) location.hash = `#/people/${person.id}`;
+  if (!files.length) return;
+  await askWho("Who is this?", [], "Add", undefined, async (subject) => {
+    const person = await addPhotos(subject, files);
+    if (!person) throw new Error("no photo was added");
+    location.hash = `#/people/${person.id}`;
+  });
 }
 
 /**

@@ -30,14 +30,13 @@ export async function person(page, id, signal) {
   const administrator = server.role === "administrator";
   const member = administrator && server.kiosk && (await memberCard(id));
 
-  const rename = async () => {
-    const name = await askName("Rename", "Save", p.name);
-    if (name) await api("PATCH", route, { name }).then(refresh);
-  };
-  const merge = async () => {
+  const rename = () => askName("Rename", "Save", p.name, (name) => api("PATCH", route, { name }).then(refresh));
+  const merge = () => {
     const note = el("p", {}, `The photos and sightings of ${p.name} go to the person you name, and ${p.name} is removed.`);
-    const into = await askWho("Merge into someone else", [note], "Merge");
-    if (!into) return;
+    return askWho("Merge into someone else", [note], "Merge", undefined, mergeInto);
+  };
+  /** @param {import("./api.js").Subject} into */
+  const mergeInto = async (into) => {
     if (!("person" in into)) throw new Error(`nobody is called ${into.name}`);
     const decision = await insist(
       (answers) => decideBy("POST", `${route}/merge`, { into: into.person, ...answers }),
@@ -90,14 +89,16 @@ export async function person(page, id, signal) {
 function photoCard(id, alt) {
   const move = async () => {
     const note = el("p", "quiet grow", "If it was taken from an appearance, on a camera or in a file, that moves too.");
-    const subject = await askWho(
+    await askWho(
       "Who does this photo show?",
       [el("div", "row", avatar(`api/photos/${id}`, null, "large"), note)],
       "Move",
+      undefined,
+      async (subject) => {
+        announce(await decideBy("PATCH", `photos/${id}`, subject));
+        await refresh();
+      },
     );
-    if (!subject) return;
-    announce(await decideBy("PATCH", `photos/${id}`, subject));
-    await refresh();
   };
   const remove = async () => {
     if (await confirmLoss("Remove this photo?", "It is removed for good.", "Remove"))

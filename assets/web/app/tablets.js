@@ -75,10 +75,12 @@ function tablet(t, refresh) {
 }
 
 async function pair() {
-  const name = await askName("What is this tablet called?", "Next");
-  if (!name) return;
   /** @type {Record<string, string>} */
-  const links = await api("POST", "tablets", { name });
+  let links = {};
+  const name = await askName("What is this tablet called?", "Next", "", async (name) => {
+    links = await api("POST", "tablets", { name });
+  });
+  if (!name) return;
   /**
    * @param {string} link
    * @param {string} advice
