@@ -2,14 +2,10 @@ package stream
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/pion/rtcp"
-	"github.com/pion/rtp"
-	"github.com/pion/rtp/codecs"
 	"github.com/pion/webrtc/v3"
-	"github.com/pion/webrtc/v3/pkg/media/samplebuilder"
 
 	"facelive/capture"
 )
@@ -58,27 +54,15 @@ func (p *Peers) Receive(ctx context.Context, offer, camera string, open func() (
 }
 
 func forwardFrames(connection *webrtc.PeerConnection, track *webrtc.TrackRemote, inlet Inlet) {
-	codec, depacketiser := capture.H264, rtp.Depacketizer(&codecs.H264Packet{})
-	if strings.EqualFold(track.Codec().MimeType, webrtc.MimeTypeVP8) {
-		codec, depacketiser = capture.VP8, &codecs.VP8Packet{}
-	}
-	const mostPackets = 2048 // must exceed the number of packets in a keyframe
-	builder := samplebuilder.New(mostPackets, depacketiser, videoRate, samplebuilder.WithMaxTimeDelay(400*time.Millisecond))
-	var lastKeyRequest time.Time
-	needsKey := true
+	frames := newAssembler(track.Codec().MimeType, inlet)
 	for {
-		if needsKey && time.Since(lastKeyRequest) > time.Second {
-			needsKey, lastKeyRequest = false, time.Now()
-			_ = connection.WriteRTCP([]rtcp.Packet{&rtcp.PictureLossIndication{MediaSSRC: uint32(track.SSRC())}}) // if this request is lost, Put causes another
+		if frames.asksForKey(time.Now()) {
+			_ = connection.WriteRTCP([]rtcp.Packet{&rtcp.PictureLossIndication{MediaSSRC: uint32(track.SSRC())}}) // if this is lost, another follows
 		}
 		packet, _, err := track.ReadRTP()
 		if err != nil {
 			return
 		}
-		builder.Push(packet)
-		for sample := builder.Pop(); sample != nil; sample = builder.Pop() {
-			decodable := inlet.Put(capture.Packet{Codec: codec, Data: sample.Data})
-			needsKey = needsKey || !decodable
-		}
+		frames.push(packet, time.Now())
 	}
 }
