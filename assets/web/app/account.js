@@ -1,7 +1,7 @@
 /** Who is logged in: the header's button, and the role by which accounts.css hides controls. */
 import { api, request } from "./api.js";
-import { ask } from "./dialogs.js";
-import { button, el, fill, messageOf, sentence, toast } from "./dom.js";
+import { ask, askAndSave } from "./dialogs.js";
+import { button, el, fill, toast } from "./dom.js";
 
 /** @typedef {import("./api.js").Status & {logged_in?: boolean, all_cameras?: boolean}} Caller */
 
@@ -41,7 +41,7 @@ async function changePassword() {
   const note = el("p", "quiet", "You are logged out everywhere else.");
   const fields = [el("label", {}, "Current password", current), ...password.fields, note];
   const save = () => api("PUT", "password", { current: current.value, password: password.value() }).then(() => true);
-  if (await askUntilSaved("Change password", fields, "Change", save)) toast("Your password is changed.");
+  if (await askAndSave("Change password", fields, "Change", save)) toast("Your password is changed.");
 }
 
 /** A password that is typed twice, since a slip would lock its user out. */
@@ -54,24 +54,4 @@ export function newPassword() {
   second.oninput = compare;
   const fields = [el("label", {}, "New password, at least 8 characters", first), el("label", {}, "Once more", second)];
   return { fields, value: () => first.value };
-}
-
-/**
- * Asks again after a refusal, with its reason and all that was typed. Resolves to undefined if the user cancels.
- * @template T
- * @param {string} title
- * @param {import("./dom.js").Child[]} fields
- * @param {string} action
- * @param {() => Promise<T>} save
- */
-export async function askUntilSaved(title, fields, action, save) {
-  const refusal = el("p", { className: "warn", role: "alert" });
-  while (await ask(title, [...fields, refusal], action)) {
-    try {
-      return await save();
-    } catch (error) {
-      refusal.textContent = sentence(messageOf(error));
-    }
-  }
-  return undefined;
 }

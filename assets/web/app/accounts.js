@@ -1,7 +1,7 @@
 /** The Accounts page: users, tokens, their sessions, and the log. */
-import { askUntilSaved, logOut, newPassword } from "./account.js";
+import { logOut, newPassword } from "./account.js";
 import { api, path } from "./api.js";
-import { ask, confirmLoss } from "./dialogs.js";
+import { ask, askAndSave, confirmLoss } from "./dialogs.js";
 import { button, el, empty, fill, toast } from "./dom.js";
 import { when } from "./format.js";
 import { logSection } from "./log.js";
@@ -158,7 +158,7 @@ async function addUser(first, cameras) {
   );
   const fields = [el("label", {}, "Name", name), ...password.fields, ...(first ? [note] : rights.fields)];
   const save = () => api("POST", "users", { name: name.value, password: password.value(), ...rights.value() });
-  if (!(await askUntilSaved(first ? "Add yourself" : "Add a user", fields, "Add", save))) return;
+  if (!(await askAndSave(first ? "Add yourself" : "Add a user", fields, "Add", save))) return;
   if (first)
     location.reload(); // its streams were opened with no login
   else await refresh();
@@ -171,7 +171,7 @@ async function addUser(first, cameras) {
 async function changeRights(user, cameras) {
   const rights = rightsFields(cameras, user);
   const save = () => api("PATCH", path`users/${user.id}`, rights.value());
-  if (await askUntilSaved(`Access for ${user.name}`, rights.fields, "Save", save)) await refresh();
+  if (await askAndSave(`Access for ${user.name}`, rights.fields, "Save", save)) await refresh();
 }
 
 /** @param {Account} user */
@@ -179,7 +179,7 @@ async function setPassword(user) {
   const password = newPassword();
   const fields = [...password.fields, el("p", "quiet", `${user.name} is logged out of every other browser.`)];
   const save = () => api("PATCH", path`users/${user.id}`, { password: password.value() });
-  if (!(await askUntilSaved(`Password for ${user.name}`, fields, "Set", save))) return;
+  if (!(await askAndSave(`Password for ${user.name}`, fields, "Set", save))) return;
   toast(`${user.name} has a new password.`);
   await refresh();
 }
@@ -194,7 +194,7 @@ async function removeUser(user) {
 async function addToken(cameras) {
   const [name, rights] = [nameInput(), rightsFields(cameras)];
   const save = () => api("POST", "tokens", { name: name.value, ...rights.value() });
-  const made = await askUntilSaved("Make a token", [el("label", {}, "What it is for", name), ...rights.fields], "Make", save);
+  const made = await askAndSave("Make a token", [el("label", {}, "What it is for", name), ...rights.fields], "Make", save);
   if (!made) return;
   const secret = el("input", { className: "secret", readOnly: true, value: made.token, ariaLabel: "The token" });
   secret.onfocus = () => secret.select();

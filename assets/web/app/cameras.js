@@ -1,5 +1,5 @@
 /** The Cameras page, and the way to each camera's form. */
-import { api, path } from "./api.js";
+import { api, path, Refusal, status } from "./api.js";
 import { CameraForm } from "./camera-form.js";
 import { confirmLoss } from "./dialogs.js";
 import { button, el, empty, fill, sentence, toast } from "./dom.js";
@@ -30,7 +30,8 @@ const moods = { online: "good", offline: "bad" };
  * @param {URLSearchParams} query
  * @param {AbortSignal} signal
  */
-export function cameraPages(page, id, query, signal) {
+export async function cameraPages(page, id, query, signal) {
+  if ((await status()).role !== "administrator") throw new Refusal(403, { error: "only an administrator may do that" });
   const name = query.get("name") ?? "";
   if (id === "new") return showDraft(page, newAddress, "The new camera is not added yet.", async () => new CameraForm(), signal);
   if (id === "edit")

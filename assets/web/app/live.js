@@ -51,9 +51,9 @@ export function live(page, signal) {
       tile.close();
       tiles.delete(name);
     }
-    for (const camera of (!signal.aborted && cameras) || []) {
+    for (const [place, camera] of ((!signal.aborted && cameras) || []).entries()) {
       const tile = tiles.get(camera.name) ?? new Tile(camera);
-      if (!tiles.has(camera.name)) grid.append(tile.element);
+      if (grid.children[place] !== tile.element) grid.insertBefore(tile.element, grid.children[place] ?? null);
       tiles.set(camera.name, tile);
       tile.update(camera);
     }

@@ -47,7 +47,10 @@ async function route(again) {
     if (signal.aborted) return;
     // A change may have removed the very person or stranger whom the page is about.
     if (again && (id || query) && error instanceof Refusal && error.status === 404) return location.replace(`#/${section}`);
-    const actions = [button("Retry", () => route(true), "primary"), el("a", { className: "button", href: "#/" }, "Go to Live")];
+    /** @type {HTMLElement[]} */
+    const actions = [el("a", { className: "button", href: "#/" }, "Go to Live")];
+    const forbidden = error instanceof Refusal && error.status === 403;
+    if (!forbidden) actions.unshift(button("Retry", () => route(true), "primary"));
     fill(page, empty("This page cannot be shown", sentence(messageOf(error)), ...actions));
     feed.addEventListener("open", refresh, { signal });
   }
@@ -81,7 +84,6 @@ feed.addEventListener("open", async () => {
   checkHealth();
   const server = await status().catch(() => {}); // the feed is about to say that the server is gone
   if (!server) return;
-  document.body.dataset.role = server.role;
   showAccount(server);
   banner("classic", server.pack === "classic");
   for (const link of document.querySelectorAll("[data-needs]"))

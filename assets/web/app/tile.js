@@ -60,6 +60,7 @@ export class Tile {
     () => api("PATCH", path`cameras/${this.camera.name}`, { paused: !this.camera.paused }),
     "small admin",
   );
+  #settings = el("a", "button small admin", "Settings");
   #remover = button("Remove", () => this.#remove(), "small admin");
   #enlarger = button("", () => this.#enlarge(), "tool enlarge");
   #filler = button("", () => this.#fillScreen(!this.element.classList.contains("full")), "tool fill");
@@ -78,10 +79,9 @@ export class Tile {
   /** @param {import("./api.js").Camera} camera */
   constructor(camera) {
     this.camera = camera;
-    const href = `#/cameras/edit?${new URLSearchParams({ name: camera.name })}`;
-    const settings = el("a", { className: "button small admin", href }, "Settings");
+    this.#settings.href = `#/cameras/edit?${new URLSearchParams({ name: camera.name })}`;
     const title = el("div", "row title", el("h2", {}, camera.name), this.#badge, this.#role, this.#origin);
-    const controls = el("div", "row controls", this.#switch, settings, this.#remover);
+    const controls = el("div", "row controls", this.#switch, this.#settings, this.#remover);
     const caption = el("figcaption", {}, el("div", "row", title, controls), this.#facts, this.#note);
     const screen = el("div", "screen", this.#picture, this.#curtain, el("div", "tools", this.#enlarger, this.#filler));
     /** @type {HTMLElement} */
@@ -108,6 +108,7 @@ export class Tile {
     [this.#origin.textContent, this.#origin.title] = origins[camera.origin] ?? ["", ""];
     const action = camera.paused ? "Resume" : "Pause";
     if (this.#switch.textContent !== action) this.#switch.textContent = action; // Safari drops a click whose text was replaced
+    this.#settings.hidden = camera.origin !== "app";
     this.#remover.hidden = camera.origin !== "guest";
     this.#curtain.hidden = online;
     fill(this.#curtain, el("strong", {}, curtains[camera.state]), el("p", {}, this.#reason()));
