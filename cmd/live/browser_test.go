@@ -26,10 +26,10 @@ const markup = "Zoë <b>x</b> 李明"
 // visitor is a headless Chromium whose camera shows Grace Hopper.
 type visitor struct {
 	*rod.Page
-	t *testing.T
+	t testing.TB
 }
 
-func newVisitor(t *testing.T) visitor {
+func newVisitor(t testing.TB) visitor {
 	program, found := launcher.LookPath()
 	if !found {
 		t.Skip("no Chromium or Chrome is installed")
@@ -57,7 +57,7 @@ func newVisitor(t *testing.T) visitor {
 	return visitor{page, t}
 }
 
-func fakeCamera(t *testing.T) string {
+func fakeCamera(t testing.TB) string {
 	clip := testkit.Clip(testkit.Stand(assets.GraceHopper, 240, 0, 2*time.Second))
 	path := filepath.Join(t.TempDir(), "camera.y4m")
 	file, err := os.Create(path)
@@ -144,12 +144,14 @@ func TestANewcomerInABrowser(t *testing.T) {
 
 	v.MustSetViewport(360, 800, 1, false)
 	v.press("nav a", "Activity")
-	v.see(".sighting h2", markup)
-	v.see(".sighting dt", "Votes")
+	v.see(".sighting h3", markup)
 	assert.True(t, v.MustEval(`() => document.documentElement.scrollWidth <= innerWidth`).Bool(), "it fits a phone")
 	assert.False(t, v.MustElement("details").MustProperty("open").Bool(), "and is not filled by filters")
 	v.shoot("activity")
 	v.see(".sighting .badge", "named by you")
+	v.press(".sighting a", markup)
+	v.press(".why summary", "Why?")
+	v.see(".why dt", "Votes")
 	v.assertClean()
 
 	v.press("nav a", "People")

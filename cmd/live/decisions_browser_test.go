@@ -12,17 +12,18 @@ func TestCorrectionsInABrowser(t *testing.T) {
 	v.nameSelf(r.address)
 	photos := u.people()[0].Photos
 	refuse := func() {
-		v.press(".sighting button", "Not this person")
+		v.press(".sighting button", "⋯")
+		v.press(".choices button", "Remove the name")
 		v.see("dialog p", "Any photos that were taken from it leave "+markup)
-		v.press("dialog button", "Take the name away")
-		v.see(".sighting .badge", "corrected")
+		v.press("dialog button", "Remove the name")
+		v.see(".sighting .badge", "name removed")
 		assert.Zero(t, u.people()[0].Photos)
 	}
 
 	v.press("nav a", "Activity")
 	refuse()
 	v.see("#toasts p", "This face is not "+markup).MustElementR("button", "Undo").MustClick()
-	v.see(".sighting h2", markup)
+	v.see(".sighting h3", markup)
 	assert.Equal(t, photos, u.people()[0].Photos, "the photos come back")
 
 	refuse()

@@ -40,7 +40,13 @@ type Sighting struct {
 	Review     Review             `json:"review,omitempty"`
 	HasCrop    bool               `json:"has_crop" db:"has_crop"`
 	HasClip    bool               `json:"has_clip" db:"has_clip"`
+	// Cursor is its place in the list.
+	Cursor Cursor `json:"cursor,omitzero" db:"-"`
+	// Ongoing means that its face is still in view. Only the server knows.
+	Ongoing bool `json:"ongoing,omitempty" db:"-"`
 
+	// LastTrack is the latest of its tracks.
+	LastTrack int `json:"-" db:"last_track"`
 	// SeenAs is the id of the person whom its camera named, even if that name has since been taken away.
 	SeenAs string `json:"-" db:"seen_as"`
 	// Best is given when it is saved: the time at which its face is clearest, if it is to have a clip.
@@ -68,27 +74,46 @@ type SightingFilter struct {
 	Track  int
 	Status recognize.Status
 	// A sighting is picked if any of it falls between From and To.
-	From, To      time.Time
+	From, To time.Time
+	// IDs, unless it is empty, holds the only sightings to pick from.
+	IDs []string
+	// Before picks those that are older, and After those that are newer. The nearest to Before come first, or else to After.
+	Before, After Cursor
 	Limit, Offset int
+}
+
+// where needs the sightings as s, and no other table.
+func (f SightingFilter) where() (where string, args []any) {
+	where = "s.camera IS NOT NULL"
+	and := func(wanted bool, condition string, values ...any) {
+		if wanted {
+			where, args = where+" AND "+condition, append(args, values...)
+		}
+	}
+	and(f.Person != "", "s.person = ?", f.Person)
+	and(f.Camera != "", "s.camera = (SELECT id FROM cameras WHERE name = ?)", f.Camera)
+	and(f.Among != nil, "s.camera IN (SELECT value FROM json_each(?))", f.Among)
+	and(len(f.IDs) > 0, "s.id IN (SELECT value FROM json_each(?))", list(f.IDs))
+	and(f.Visit != "", "visit = ?", f.Visit)
+	and(f.Track != 0, "? IN (s.track, s.last_track)", f.Track)
+	and(f.Status != "", shownStatus+" = ?", f.Status)
+	and(!f.From.IsZero(), "s.ended >= ?", unixSeconds(f.From))
+	and(!f.To.IsZero(), "s.began <= ?", unixSeconds(f.To))
+	and(f.Before != Cursor{}, "(s.began, s.rowid) < (?, ?)", f.Before.began, f.Before.row)
+	and(f.After != Cursor{}, "(s.began, s.rowid) > (?, ?)", f.After.began, f.After.row)
+	return where, args
 }
 
 // Sightings returns the newest first.
 func (s *Store) Sightings(f SightingFilter) ([]Sighting, error) {
-	where, args := "s.camera IS NOT NULL", []any{}
-	and := func(wanted bool, condition string, arg any) {
-		if wanted {
-			where, args = where+" AND "+condition, append(args, arg)
-		}
+	where, args := f.where()
+	order := " ORDER BY s.began DESC, s.rowid DESC"
+	nearest := order
+	if f.After != (Cursor{}) && f.Before == (Cursor{}) {
+		nearest = " ORDER BY s.began, s.rowid"
 	}
-	and(f.Person != "", "s.person = ?", f.Person)
-	and(f.Camera != "", "cameras.name = ?", f.Camera)
-	and(f.Among != nil, "s.camera IN (SELECT value FROM json_each(?))", f.Among)
-	and(f.Visit != "", "visit = ?", f.Visit)
-	and(f.Track != 0, "? IN (s.track, s.last_track)", f.Track)
-	and(f.Status != "", shownStatus+" = ?", f.Status)
-	and(!f.From.IsZero(), "ended >= ?", unixSeconds(f.From))
-	and(!f.To.IsZero(), "began <= ?", unixSeconds(f.To))
-	return s.sightings(where+" ORDER BY began DESC, s.rowid DESC LIMIT ? OFFSET ?", append(args, f.Limit, f.Offset)...)
+	// The page is picked first, so that only its rows are joined and described.
+	return s.sightings("s.rowid IN (SELECT s.rowid FROM sightings AS s WHERE "+where+nearest+" LIMIT ? OFFSET ?)"+order, append(args, f.Limit, f.Offset)...)
 }
 
 // Sighting returns the sighting with an id, also one that has expired.
@@ -113,10 +138,12 @@ func (s *Store) sightings(where string, args ...any) ([]Sighting, error) {
 	var rows []struct {
 		Sighting
 		Began, Ended  float64
+		Position      int64
 		Encoded       []byte
 		First, Second *string
 	}
 	err := s.db.Select(&rows, `SELECT s.id, ifnull(visit, '') AS visit, ifnull(cameras.name, '') AS camera, ifnull(s.video, '') AS video, s.track,
+		ifnull(s.last_track, s.track) AS last_track, s.rowid AS position,
 		began + ifnull(recorded, 0) / 1000.0 AS began, ended + ifnull(recorded, 0) / 1000.0 AS ended, `+shownStatus+` AS status,
 		ifnull((SELECT id FROM people WHERE id = ifnull((SELECT heir FROM merges WHERE merges.id = seen_as), seen_as)), '') AS seen_as,
 		people.id AS person, people.name, round(confidence, 4) AS confidence, flaw, picture, ifnull(evidence, '{}') AS encoded, review, ifnull(blur, '') AS blur, expired,
@@ -130,6 +157,9 @@ func (s *Store) sightings(where string, args ...any) ([]Sighting, error) {
 	for i, row := range rows {
 		v := row.Sighting
 		v.Start, v.End = timeAt(row.Began), timeAt(row.Ended)
+		if v.Camera != "" {
+			v.Cursor = Cursor{row.Began, row.Position}
+		}
 		if err := json.Unmarshal(row.Encoded, &v.Evidence); err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"net/http"
 	"slices"
+	"time"
 
 	"facelive/internal/cameras"
 	"facelive/internal/store"
@@ -19,15 +20,21 @@ func (s *server) listSightings(w http.ResponseWriter, r *http.Request) error {
 	}
 	c := callerOf(r.Context())
 	f.Among = c.Cameras
-	var errs [6]error
+	f.IDs = query["id"]
+	var errs [8]error
 	f.From, errs[0] = moment(r, "from", false)
 	f.To, errs[1] = moment(r, "to", true)
 	f.Limit, errs[2] = number(r, "limit", 50, 500)
 	f.Offset, errs[3] = number(r, "offset", 0, math.MaxInt32)
 	f.Person, errs[4] = s.personIn(r)
 	f.Track, errs[5] = number(r, "track", 0, math.MaxInt32)
+	f.Before, errs[6] = s.cursor(r, "before")
+	f.After, errs[7] = s.cursor(r, "after")
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
+	}
+	if query.Has("slot") {
+		return s.tallySightings(w, r, f)
 	}
 	sightings, err := s.Library.Store.Sightings(f)
 	if err != nil {
@@ -35,8 +42,48 @@ func (s *server) listSightings(w http.ResponseWriter, r *http.Request) error {
 	}
 	for i, v := range sightings {
 		sightings[i].HasCrop, sightings[i].Evidence = v.HasCrop && !s.hides(v), c.evidence(v.Evidence)
+		sightings[i].Ongoing = s.inView(v)
 	}
 	return reply(w, sightings)
+}
+
+// cursor reads a sighting's cursor, or the id of one that is still there.
+func (s *server) cursor(r *http.Request, name string) (c store.Cursor, err error) {
+	text := r.URL.Query().Get(name)
+	if text == "" || c.UnmarshalText([]byte(text)) == nil {
+		return c, nil
+	}
+	v, err := s.Library.Store.Sighting(text)
+	if errors.Is(err, store.ErrNotFound) || err == nil && (v.Camera == "" || !s.seesStored(callerOf(r.Context()), v.Camera)) {
+		return c, refuse(http.StatusBadRequest, "%s must be the cursor of a sighting, as the list gives it", name)
+	}
+	return v.Cursor, err
+}
+
+func (s *server) tallySightings(w http.ResponseWriter, r *http.Request, f store.SightingFilter) error {
+	const mostSlots, longestSlot = 2000, 31 * 24 * 60 * 60
+	seconds, err := number(r, "slot", 0, longestSlot)
+	if err != nil {
+		return err
+	}
+	slot := time.Duration(seconds) * time.Second
+	if slot == 0 || f.From.IsZero() || f.To.Before(f.From) || f.To.Sub(f.From)/slot >= mostSlots {
+		return refuse(http.StatusBadRequest, "slot needs from and a later to, and must be enough seconds to cut that time into at most %d slots", mostSlots)
+	}
+	tallies, err := s.Library.Store.Tallies(f, slot)
+	if err != nil {
+		return err
+	}
+	return reply(w, tallies)
+}
+
+func (s *server) inView(v store.Sighting) bool {
+	// A stay's end is stored every few seconds. An older one's track only shares its number, from before a restart.
+	if time.Since(v.End) > 15*time.Second {
+		return false
+	}
+	camera, err := s.Hub.Camera(v.Camera)
+	return err == nil && slices.ContainsFunc(camera.Status().Faces, func(f cameras.StatusFace) bool { return f.Track == v.LastTrack })
 }
 
 func (s *server) hides(v store.Sighting) bool { return s.Hub.BlurOf(v).Hides(v.Status) }

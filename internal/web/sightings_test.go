@@ -72,3 +72,25 @@ func TestAReviewReturnsTheSightingAndBlurThenHidesIt(t *testing.T) {
 	s.refuses(404, "blur", "GET "+path+"/crop.jpg", "")
 	s.refuses(400, "has no name", "POST "+path+"/review", object("review", "correct"))
 }
+
+func TestCursorsNeitherSkipNorRepeatWhileTheListChanges(t *testing.T) {
+	s := newSite(t)
+	at := time.Now().Add(-time.Hour)
+	a, b, c, d := s.saw(nil, "door", at), s.saw(nil, "door", at), s.saw(nil, "door", at), s.saw(nil, "door", at.Add(time.Second))
+	cursor := get[[]struct{ Cursor string }](s, "/api/sightings?limit=2")[1].Cursor
+	assert.Equal(t, []string{b, a}, s.sightings("before="+c), "an id serves too")
+	e := s.saw(nil, "door", at.Add(time.Minute))
+	s.want(204, "DELETE /api/sightings/"+c, "")
+	for query, want := range map[string][]string{
+		"before=" + cursor: {b, a}, "after=" + cursor: {e, d}, "limit=1&after=" + cursor: {d}, "after=" + a + "&before=" + e: {d, b},
+		"id=" + a + "&id=" + c + "&id=" + e: {e, a},
+	} {
+		assert.Equal(t, want, s.sightings(query), query)
+	}
+	for _, query := range []string{"before=" + c, "after=NaN_1", "before=1_0"} {
+		s.refuses(400, "the cursor of a sighting", "GET /api/sightings?"+query, "")
+	}
+	for _, query := range []string{"slot=60", "slot=0&from=2026-03-01&to=2026-03-01", "slot=1&from=2026-03-01&to=2026-03-01", "slot=60&from=2026-03-02&to=2026-03-01"} {
+		s.refuses(400, "slot needs from", "GET /api/sightings?"+query, "")
+	}
+}

@@ -1,137 +1,109 @@
-/** The Activity page. Its filters live in the address, so that a view can be linked to. */
-import { api, status } from "./api.js";
-import { attempt, button, el, empty, fill } from "./dom.js";
-import { cameras, keepFresh } from "./feed.js";
+/** The Activity page: days, a strip for each camera, and the sightings. */
+import { Filters } from "./activity-filters.js";
+import { overview } from "./activity-overview.js";
+import { status } from "./api.js";
+import { attempt, button, el, fill } from "./dom.js";
+import { keepFresh } from "./feed.js";
 import { count } from "./format.js";
+import { photoSearch } from "./photo-search.js";
 import { refreshBy } from "./refresh.js";
-import { sightingCard } from "./sighting.js";
+import { unsettled } from "./sighting.js";
+import { SightingList } from "./sighting-list.js";
+import { SightingView } from "./sighting-view.js";
 
-const pageSize = 30;
+/**
+ * Says whether the page that is showing has dealt with a new address itself.
+ * @type {((query: URLSearchParams) => boolean) | undefined}
+ */
+let follow;
+
+// Opening and closing a sighting must not draw the page again. This is heard before the router, which imports it.
+addEventListener("hashchange", (event) => {
+  const [place, query] = location.hash.split("?");
+  if (place === "#/activity" && follow?.(new URLSearchParams(query))) event.stopImmediatePropagation();
+});
 
 /**
  * @param {HTMLElement} page
- * @param {URLSearchParams} filters
+ * @param {URLSearchParams} query
  * @param {AbortSignal} signal
  */
-export async function activity(page, filters, signal) {
-  /** @type {[import("./api.js").Person[], import("./api.js").Status]} */
-  const [people, keep] = await Promise.all([api("GET", "people"), status()]);
-  const list = el("ul", "sightings");
-  const foot = el("div");
-  const fresh = button("Show new sightings", () => load(0), "primary");
-  /** When the newest sighting began, as of the last time that the list was loaded from its top. */
-  let newest = 0;
-  /** @param {import("./api.js").Sighting} s */
-  const isNew = (s) => Date.parse(s.start) > newest;
-
-  /**
-   * @param {number} offset
-   * @returns {Promise<import("./api.js").Sighting[]>}
-   */
-  const fetchPage = (offset, limit = pageSize) => {
-    const query = new URLSearchParams({ ...Object.fromEntries(filters), offset: String(offset), limit: String(limit) });
-    for (const key of ["from", "to"]) {
-      const local = filters.get(key);
-      if (local) query.set(key, new Date(local).toISOString());
-    }
-    return api("GET", `sightings?${query}`);
-  };
-  /** @param {number} offset */
-  const load = async (offset) => {
-    const sightings = await fetchPage(offset);
-    if (offset === 0) {
-      list.replaceChildren();
-      newest = Date.parse(sightings[0]?.start) || 0;
-      fresh.hidden = true;
-    }
-    append(sightings, sightings.length === pageSize);
-  };
-  // A correction may rename other sightings too, so all that show are read again.
-  const reload = async () => {
-    const sightings = [];
-    let more = true;
-    for (let offset = 0; more && sightings.length < list.children.length; offset += pageSize) {
-      const batch = await fetchPage(offset);
-      sightings.push(...batch.filter((s) => !isNew(s)));
-      if (batch.some(isNew)) fresh.hidden = false;
-      more = batch.length === pageSize;
-    }
-    const focused = document.activeElement?.closest(".sighting")?.id ?? "";
-    list.replaceChildren();
-    append(sightings, more);
-    document.getElementById(focused)?.focus({ preventScroll: true });
-  };
-  /**
-   * @param {import("./api.js").Sighting[]} sightings
-   * @param {boolean} more
-   */
-  const append = (sightings, more) => {
-    list.append(...sightings.map(sightingCard));
-    const nothing = filters.size
-      ? empty("No sightings match", "Try a longer time, or another person or camera.")
-      : empty("Nothing has been seen yet", "Each face that a camera sees is listed here, with the reasons for its verdict.");
-    fill(foot, list.children.length === 0 && nothing, more && button("Show older", () => load(list.children.length)));
-  };
-
-  /**
-   * @param {string} label
-   * @param {string} key
-   * @param {HTMLInputElement | HTMLSelectElement} control
-   */
-  const filter = (label, key, control) => {
-    control.value = filters.get(key) ?? "";
-    control.onchange = () => {
-      if (control.value) filters.set(key, control.value);
-      else filters.delete(key);
-      history.replaceState(null, "", `#/activity?${filters}`);
-      attempt(() => load(0));
-    };
-    return el("label", {}, label, control);
-  };
-  /** @param {string[][]} options values and labels */
-  const select = (options) => el("select", {}, ...options.map(([value, label]) => el("option", { value }, label)));
-  const seen = await api("GET", "sightings?limit=200");
-  const names = new Set([
-    ...(cameras ?? []).map((c) => c.name),
-    ...seen.map((/** @type {{camera: string}} */ s) => s.camera),
-    filters.get("camera") ?? "",
-  ]);
-  const controls = el(
-    "div",
-    "filters",
-    filter("Person", "person", select([["", "Anyone"], ...people.map((p) => [p.id, p.name])])),
-    filter(
-      "Verdict",
-      "status",
-      select([
-        ["", "Any"],
-        ["known", "Named"],
-        ["unknown", "Unknown"],
-        ["undecided", "Undecided"],
-      ]),
-    ),
-    filter("Camera", "camera", select([["", "All cameras"], ...[...names].filter(Boolean).map((name) => [name, name])])),
-    filter("From", "from", el("input", { type: "datetime-local" })),
-    filter("To", "to", el("input", { type: "datetime-local" })),
-  );
-  // On a phone, the filters would fill the first screen.
-  const open = filters.size > 0 || matchMedia("(width >= 40rem)").matches;
-  const folded = el("details", { open }, el("summary", {}, "Filters"), controls);
+export async function activity(page, query, signal) {
+  const load = () => Promise.all([list.load(), days.draw()]);
+  const filters = new Filters(query, () => attempt(load));
+  /** @type {SightingList} */
+  const list = new SightingList(filters);
+  const days = overview(filters);
+  const photo = photoSearch(signal);
+  const [keep] = await Promise.all([status(), filters.readPeople(), load()]);
+  if (signal.aborted) return;
+  document.body.dataset.role = keep.role;
   const kept = `Kept for ${count(keep.keep_days, "day")}, and strangers for ${count(keep.keep_stranger_days, "day")}.`;
-  const advice = el("span", "admin", " Your corrections change later verdicts.");
-  await load(0);
-  fill(
-    page,
-    el("div", "row", el("div", "grow", el("h1", {}, "Activity"), el("p", "quiet", kept, advice)), fresh),
-    folded,
-    list,
-    foot,
-  );
+  const title = el("div", "grow", el("h1", {}, "Activity"), el("p", "quiet", kept));
+  const search = button("Search by photo", photo.choose, "admin");
+  page.classList.add("activity");
+  fill(page, el("div", "row", title, search), photo.found, days.element, filters.element, list.element);
+  const view = sightingOpener(filters, list, query.get("sighting"), signal);
 
-  // New sightings wait for a click, so that nothing moves under the pointer.
-  keepFresh(async () => {
-    if (list.children.length === 0) return load(0);
-    fresh.hidden = !(await fetchPage(0, 1)).some(isNew);
+  let busy = false;
+  const freshen = async () => {
+    if (busy) return;
+    busy = true;
+    await Promise.all([list.freshen(), days.draw(false)]).finally(() => (busy = false));
+  };
+  keepFresh(freshen, signal);
+  const timer = setInterval(() => list.shown.some(unsettled) && !document.hidden && freshen().catch(() => {}), 3000);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  // A name may have been added in another tab.
+  filters.element.addEventListener("focusin", () => filters.readPeople().catch(() => {}));
+  refreshBy(async () => {
+    await filters.readPeople();
+    await Promise.all([list.reload(), days.draw(), view.update(), photo.repeat()]);
   }, signal);
-  refreshBy(() => (list.children.length ? reload() : load(0)), signal);
+}
+
+/**
+ * Keeps the open sighting in step with the address, so that Back closes it.
+ * @param {Filters} filters
+ * @param {SightingList} list
+ * @param {string | null} first the id of one to open at once
+ * @param {AbortSignal} signal
+ */
+function sightingOpener(filters, list, first, signal) {
+  /** Whether the list is the entry before this one in the browser's history. */
+  let overList = false;
+  /** @param {string} [id] */
+  const moved = (id) => history.replaceState(null, "", filters.address(id));
+  const hide = () => {
+    const link = document.getElementById(`sighting-${view.id}`)?.querySelector("a");
+    view.hide();
+    link?.focus({ preventScroll: true });
+  };
+  const close = () => {
+    if (!view.id) return;
+    hide();
+    if (overList) history.back();
+    else moved();
+  };
+  const view = new SightingView({ list, moved, close }, signal);
+  /** @param {string} id */
+  const open = (id) =>
+    view.show(
+      id,
+      list.shown.find((s) => s.id === id),
+    );
+  follow = (query) => {
+    const id = query.get("sighting");
+    const bare = id && query.size === 1; // as from a search by photo, which is to stay
+    if (signal.aborted || !(bare || filters.match(query))) return false;
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    overList = Boolean(id) && !view.id;
+    if (id) {
+      moved(id);
+      open(id);
+    } else if (view.id) hide();
+    return true;
+  };
+  if (first) open(first);
+  return view;
 }

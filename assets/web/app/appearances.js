@@ -1,6 +1,6 @@
 /** The moments at which somebody appears, in indexed files and on cameras. */
 import { path } from "./api.js";
-import { correctButton, refuseName } from "./correct.js";
+import { correctButton, labels, refuseName } from "./correct.js";
 import { avatar, button, el } from "./dom.js";
 import { count, percent, placeOf, span, timeOf } from "./format.js";
 import { pagedList } from "./paging.js";
@@ -11,7 +11,7 @@ import { pendingReader } from "./pending.js";
  * @param {import("./dom.js").Child[]} more
  */
 export function trackCard(t, ...more) {
-  const place = t.video ? `#/videos/${t.video}?t=${t.start}` : path`#/activity?camera=${t.source}`;
+  const place = t.video ? `#/videos/${t.video}?t=${t.start}` : path`#/activity?sighting=${t.id}`;
   const link = el(
     "a",
     { href: place, title: t.source },
@@ -56,7 +56,7 @@ export async function appearancesOf(p, signal) {
   const card = (a) => {
     const pictures = [`api/tracks/${a.id}/crop.jpg`];
     const face = { which: { sighting: a.id }, pictures, person: p.id, name: p.name, decided: a.decided };
-    const refuse = button("Not this person", () => refuseName(face), "small");
+    const refuse = button(labels.not, () => refuseName(face), "small");
     return trackCard(a, sureness(a), el("div", "row", refuse, correctButton(face)));
   };
   const { get, note } = pendingReader(signal);

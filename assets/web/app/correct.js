@@ -14,15 +14,18 @@ import { refresh } from "./refresh.js";
  * @property {string | null} [person] the id of whom it is named as
  * @property {string | null} [name]
  * @property {boolean} [decided] a user gave it that name
- * @property {boolean} [dismissed] a user said that it is not a person
+ * @property {boolean} [dismissed] a user said that it is a poster or an object
  * @property {number} [faces] how many sightings it stands for, if several
  */
 
+/** What each correction is called, on every page. */
+export const labels = { confirm: "Confirm and learn", not: "Remove the name", not_a_person: "Ignore as a poster or object" };
+
 /** @type {import("./dialogs.js").Doubt} */
-const hideAnyway = {
-  title: "Hide an enrolled person’s face?",
+export const ignoreAnyway = {
+  title: "Ignore an enrolled person’s face?",
   warning: "They may no longer be named, and any photos that were taken from this face leave them.",
-  action: "Hide anyway",
+  action: "Ignore anyway",
   className: "danger",
 };
 
@@ -50,28 +53,26 @@ async function decide(face, correction, doubt) {
  * The person is sent with this and with a refusal, since the face may have another name by now.
  * @param {Shown} face
  */
-const confirmName = (face) => decide(face, { kind: "confirm", person: face.person });
+export const confirmName = (face) => decide(face, { kind: "confirm", person: face.person });
 
 /** @param {Shown} face */
 export async function refuseName(face) {
   const loss = `This face, and others much like it, lose the name. Any photos that were taken from it leave ${face.name}.`;
-  if (await confirmLoss(`Not ${face.name}?`, loss, "Take the name away"))
-    await decide(face, { kind: "not", person: face.person });
+  if (await confirmLoss(`Not ${face.name}?`, loss, labels.not)) await decide(face, { kind: "not", person: face.person });
 }
 
 /** @param {Shown} face */
-const dismiss = (face) => decide(face, { kind: "not_a_person" }, hideAnyway);
+export const dismiss = (face) => decide(face, { kind: "not_a_person" }, ignoreAnyway);
 
 /**
  * The corrections that fit a face and need no name typed.
  * @param {Shown} face
- * @param {string} refusal the label for taking its name away
  */
-function choices(face, refusal) {
+function choices(face) {
   return [
-    { label: "Confirm and learn", correct: confirmName, fits: face.person && !face.decided },
-    { label: refusal, correct: refuseName, fits: face.person },
-    { label: "Not a person", correct: dismiss, fits: !face.dismissed },
+    { label: labels.confirm, correct: confirmName, fits: face.person && !face.decided },
+    { label: labels.not, correct: refuseName, fits: face.person },
+    { label: labels.not_a_person, correct: dismiss, fits: !face.dismissed },
   ].filter((choice) => choice.fits);
 }
 
@@ -82,7 +83,7 @@ function choices(face, refusal) {
 export async function correctFace(face) {
   /** @type {((face: Shown) => Promise<void>) | undefined} */
   let chosen;
-  const others = choices(face, `Not ${face.name}`).map(({ label, correct }) => {
+  const others = choices(face).map(({ label, correct }) => {
     const choose = button(label, () => {
       chosen = correct;
       choose.closest("dialog")?.close();
@@ -106,12 +107,3 @@ export async function correctFace(face) {
  * @param {Shown} face
  */
 export const correctButton = (face) => button(face.person ? "Change" : "Name", () => correctFace(face), "small admin");
-
-/**
- * That button, and one for each of the other corrections, where there is room.
- * @param {Shown} face
- */
-export function allCorrectButtons(face) {
-  const others = choices(face, "Not this person").map(({ label, correct }) => button(label, () => correct(face), "small admin"));
-  return [correctButton(face), ...others];
-}

@@ -30,7 +30,7 @@ export function describe(d) {
     is: `${faces} ${name}${d.other ? `, not ${d.other}` : ""}.`,
     confirm: `${faces} confirmed as ${name}${d.other ? `, not ${d.other}` : ""}.`,
     not: `${faces} not ${name}.`,
-    not_a_person: `${faces} not a person.`,
+    not_a_person: `${faces} ignored, as a poster or an object.`,
     move_photo: `This photo is moved to ${name}${d.faces ? ", with the appearance that it was taken from" : ""}.`,
     merge: `${d.other ?? "Somebody"} is merged into ${name}.`,
     same: `Two strangers are merged, as ${stranger}.`,
@@ -67,7 +67,7 @@ export async function decideBy(method, route, body) {
  * @param {Decision} d
  */
 export function announce(d) {
-  const hidden = d.kind === "not_a_person" && "Faces much like that are hidden.";
+  const hidden = d.kind === "not_a_person" && "So are faces much like it.";
   offerUndo([describe(d), hidden, photoEffects(d)].filter(Boolean).join(" "), [d]);
 }
 

@@ -16,6 +16,12 @@ export function when(time) {
   return date.toLocaleString([], today ? { timeStyle: "short" } : { dateStyle: "medium", timeStyle: "short" });
 }
 
+/** @param {string | number | Date} time */
+export const timeOfDay = (time) => hoursAndMinutes.format(new Date(time));
+
+// Making a format costs far more than using one.
+const hoursAndMinutes = new Intl.DateTimeFormat([], { timeStyle: "short" });
+
 /**
  * @param {string} start
  * @param {string} end

@@ -9,6 +9,7 @@ import { count } from "./format.js";
 import { memberCard } from "./member.js";
 import { refresh } from "./refresh.js";
 import { addPhotos, chooseFiles, takePhoto } from "./upload.js";
+import { whereabouts } from "./whereabouts.js";
 
 /** @type {import("./dialogs.js").Doubt} */
 const mergeAnyway = {
@@ -28,7 +29,7 @@ export async function person(page, id, signal) {
   const p = await api("GET", route);
   const server = await status();
   const administrator = server.role === "administrator";
-  const member = administrator && server.kiosk && (await memberCard(id));
+  const [member, seen] = await Promise.all([administrator && server.kiosk && memberCard(id), server.watch && whereabouts(id)]);
 
   const rename = () => askName("Rename", "Save", p.name, (name) => api("PATCH", route, { name }).then(refresh));
   const merge = () => {
@@ -67,6 +68,7 @@ export async function person(page, id, signal) {
       el("div", "row admin", button("Rename", rename), button("Merge", merge), button("Erase", erase, "danger")),
     ),
     member,
+    seen,
     el(
       "div",
       "row of-all-cameras",

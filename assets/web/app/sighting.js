@@ -1,61 +1,71 @@
-/** One sighting: what was seen, why it was judged so, and the user's corrections. */
-import { api } from "./api.js";
-import { allCorrectButtons } from "./correct.js";
-import { confirmLoss } from "./dialogs.js";
+/** One sighting: its card, and why it was judged so. */
 import { avatar, button, el } from "./dom.js";
-import { lasting, percent, when, who } from "./format.js";
-import { refresh } from "./refresh.js";
+import { lasting, percent, timeOfDay, who } from "./format.js";
+import { correctSightings, cropOf } from "./sighting-menu.js";
+
+/** @typedef {import("./api.js").Sighting & {cursor: string, has_clip: boolean, ongoing?: boolean}} Sighting */
 
 /** @type {Record<string, string>} */
-const reviews = { correct: "confirmed", someone_else: "named by you", not_this_person: "corrected", not_a_person: "dismissed" };
+const reviews = { correct: "confirmed", someone_else: "named by you", not_this_person: "name removed" };
+
+/** @param {Sighting} s */
+export const titleOf = (s) => (s.review === "not_a_person" ? "Ignored" : who(s));
+
+/** @param {Sighting} s */
+export const lengthOf = (s) => (s.ongoing ? "going on" : lasting(s.start, s.end));
+
+/** @param {Sighting} s */
+export const reviewOf = (s) => s.review && reviews[s.review] && el("span", "badge", reviews[s.review]);
 
 /**
- * @param {import("./api.js").Sighting} s
- * @returns {HTMLElement}
+ * Whether it may yet grow, or gain a clip, with no event to say so.
+ * @param {Sighting} s
  */
-export function sightingCard(s) {
-  const crop = s.has_crop && `api/sightings/${s.id}/crop.jpg`;
-  const remove = async () => {
-    const loss = s.review
-      ? "It is removed for good. Your correction of it stays, with one picture, under Corrections."
-      : "It is removed for good.";
-    if (await confirmLoss("Delete this sighting?", loss, "Delete")) await api("DELETE", `sightings/${s.id}`).finally(refresh);
-  };
-  const corrections = allCorrectButtons({
-    which: { sighting: s.id },
-    pictures: crop ? [crop] : [],
-    person: s.person,
-    name: s.name,
-    decided: s.review === "correct" || s.review === "someone_else",
-    dismissed: s.review === "not_a_person",
-  });
-  const actions = el("div", "row actions admin", ...corrections, button("Delete", remove, "small danger"));
-  const name = s.person
-    ? el("a", { href: `#/people/${s.person}` }, who(s))
-    : s.review === "not_a_person"
-      ? "Not a person"
-      : who(s);
-  const sure = s.name && el("span", "badge good", percent(s.confidence));
-  const title = el("div", "row", el("h2", {}, name), s.review ? el("span", "badge", reviews[s.review]) : sure);
-  const heading = el("div", {}, title, el("p", "quiet", `${s.camera} · ${when(s.start)} · ${lasting(s.start, s.end)}`));
-  const properties = { id: `sighting-${s.id}`, className: "card sighting", tabIndex: -1 };
-  return el("li", properties, avatar(crop, s.name, "large"), heading, evidence(s), actions);
+export const unsettled = (s) => s.ongoing || Date.now() - Date.parse(s.end) < 30_000;
+
+/**
+ * @param {Sighting} s
+ * @param {string} href opens it
+ */
+export function sightingCard(s, href) {
+  const length = el(
+    "span",
+    s.ongoing ? "length ongoing" : "length",
+    s.has_clip && el("span", { ariaLabel: "Clip" }, "▶\ufe0e "),
+    lengthOf(s),
+  );
+  const about = `${timeOfDay(s.start)} · ${s.camera}`;
+  const link = el(
+    "a",
+    { href, draggable: false },
+    el("div", "still", avatar(cropOf(s), s.name, "large"), reviewOf(s), length),
+    el("h3", { title: titleOf(s), dir: "auto" }, titleOf(s)),
+    el("p", { className: "quiet", title: about }, about),
+  );
+  const box = el("input", { type: "checkbox", className: "admin", value: s.id, ariaLabel: `Choose ${titleOf(s)}, ${about}` });
+  const menu = button("⋯", () => correctSightings([s]), "more admin");
+  menu.ariaLabel = menu.title = "Correct or delete";
+  const card = el("li", { id: `sighting-${s.id}`, className: "card sighting" }, link, box, menu);
+  card.dataset.status = s.status;
+  return card;
 }
 
-/** @param {import("./api.js").Sighting} s */
-function evidence({ name, review, evidence: { samples, best, runner_up: second } }) {
-  if (!best) return el("p", "quiet of-all-cameras", "Nobody enrolled was at all alike.");
+/** @param {Sighting} s */
+export function why({ name, review, confidence, evidence: { samples, best, runner_up: second } }) {
   /**
    * @param {string} term
    * @param {string} value
    */
   const fact = (term, value) => el("div", {}, el("dt", {}, term), el("dd", {}, value));
-  return el(
-    "dl",
-    {},
-    (!name || review) && fact("Closest", best.name),
-    fact("Votes", `${best.votes} of ${samples}`),
-    fact("Similarity", best.similarity.toFixed(2)),
-    fact("Runner-up", second ? `${second.name}, ${second.similarity.toFixed(2)}` : "none"),
-  );
+  const facts =
+    best &&
+    el(
+      "dl",
+      {},
+      name && !review ? fact("Name", percent(confidence)) : fact("Closest", best.name),
+      fact("Votes", `${best.votes} of ${samples}`),
+      fact("Similarity", best.similarity.toFixed(2)),
+      fact("Runner-up", second ? `${second.name}, ${second.similarity.toFixed(2)}` : "none"),
+    );
+  return el("details", "why admin", el("summary", {}, "Why?"), facts || el("p", "quiet", "Nobody enrolled was at all alike."));
 }
