@@ -37,7 +37,7 @@ func everyCall() []string {
 func TestEveryRouteButHealthAndLoginNeedsTheToken(t *testing.T) {
 	s := newSite(t, withToken)
 	for _, call := range everyCall() {
-		if slices.Contains(openRoutes, call) {
+		if slices.ContainsFunc(openRoutes, func(open string) bool { return placeholder.ReplaceAllString(open, "1") == call }) {
 			continue
 		}
 		for _, header := range []string{"Accept: */*", "Authorization: Bearer", bearer + "!", "Cookie: facelive=", "Access-Control-Request-Method: POST"} {
