@@ -6,6 +6,7 @@ WHERE := "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 TARGET := "$(DESTDIR)"$(WHERE)
 READY := $(ENV)/.ready
 PATCHELF := $(ENV)/tools/bin/patchelf
+NTFY := $(ENV)/ntfy/bin/ntfy
 WEB_READY := assets/web/node_modules/.package-lock.json
 SDK_READY := internal/web/compreface/testdata/sdk/node_modules/.package-lock.json
 
@@ -25,12 +26,12 @@ export PKG_CONFIG := $(ENV)/bin/pkg-config
 export PKG_CONFIG_PATH := $(ENV)/lib/pkgconfig
 TOOLS := PATH="$(ENV)/bin:$$PATH"
 YES := $(if $(filter conda,$(notdir $(CONDA))),,--yes)
-TEST := $(TOOLS) FACELIVE_OFFLINE=1 go test -tags matprofile
+TEST := $(TOOLS) FACELIVE_NTFY=$(NTFY) FACELIVE_OFFLINE=1 go test -tags matprofile
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unversioned)
 SOAK ?= 30m
 FUZZ ?= 20s
 
-.PHONY: build demo bundle install uninstall package test promises race fuzz soak bench browser lint env prerequisites clean
+.PHONY: build demo bundle install uninstall package test promises race fuzz soak bench browser ntfy lint env prerequisites clean
 
 build: $(READY)
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/facelive ./cmd/live
@@ -57,14 +58,14 @@ uninstall:
 package: bundle
 	tar -C dist --owner=0 --group=0 -czf "dist/facelive-$(VERSION)-linux-$$(go env GOARCH).tar.gz" facelive
 
-test: $(READY) $(SDK_READY) browser
+test: $(READY) $(SDK_READY) browser ntfy
 	$(TEST) ./...
 
 # The part of the tests that compares this tree with the released commit.
 promises: $(READY)
 	$(TEST) ./internal/lab/promises
 
-race: $(READY) $(SDK_READY) browser
+race: $(READY) $(SDK_READY) browser ntfy
 	$(TEST) -race -timeout 60m ./...
 
 # The tests run only each parser's seeds.
@@ -94,6 +95,11 @@ browser:
 	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null || \
 	{ [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium >/dev/null; } || \
 	echo "No Chromium was found or installed, so the browser test is skipped unless Chrome is at hand." >&2
+
+# Only the alerts' test needs this server. It skips itself, and says so, without it.
+ntfy: | $(READY)
+	@test -x $(NTFY) || "$(CONDA)" create --quiet --yes --prefix $(ENV)/ntfy --override-channels --channel conda-forge ntfy >&2 || \
+	echo "ntfy could not be installed, so the test against it is skipped." >&2
 
 # For running go by hand: eval "$(make -s env)"
 env: $(READY)

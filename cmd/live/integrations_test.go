@@ -59,6 +59,18 @@ func TestHomeAssistant(t *testing.T) {
 	assert.NotContains(t, retained, camera+"event")
 	assert.Equal(t, "online", retained["facelive/available"])
 
+	// Each arrival's face has an entity of its own, which the next does not replace.
+	var faces []string
+	for i, text := range broker.Heard(camera + "event")[:2] {
+		event := decode[map[string]any](t, text)
+		assert.EqualValues(t, i+1, event["face"])
+		assert.NotEmpty(t, event["sighting"])
+		faces = append(faces, broker.Heard(fmt.Sprint(camera, "face_", i+1))...)
+	}
+	require.Len(t, faces, 2)
+	assert.NotEqual(t, faces[0], faces[1])
+	assert.Equal(t, faces[1], retained[camera+"face"])
+
 	unique := map[string]bool{}
 	for _, topic := range []string{device, "homeassistant/device/facelive_person_" + id + "/config"} {
 		config := decode[struct {
@@ -72,7 +84,7 @@ func TestHomeAssistant(t *testing.T) {
 			assert.NotContains(t, fmt.Sprint(entity), "李明")
 		}
 	}
-	assert.Len(t, unique, 8)
+	assert.Len(t, unique, 14)
 
 	require.NoError(t, broker.Publish("homeassistant/status", []byte("online"), false, 0))
 	soon(t, "announced again", func() bool { return len(broker.Heard(device)) == 2 })
@@ -107,6 +119,26 @@ func TestHomeAssistant(t *testing.T) {
 	u.serve("--mqtt", broker.Address, "--no-webcam")
 	soon(t, "erased while it was away", forgotten)
 	assert.Contains(t, broker.Retained(), "homeassistant/device/lamp/config")
+}
+
+func TestHomeAssistantSeesThoseWhoHaveJustLeft(t *testing.T) {
+	t.Parallel()
+	u, broker := newUser(t), mqtttest.Start(t, "127.0.0.1:0")
+	u.run(0, "enroll", "Grace", u.grace)
+	clip := testkit.Clip(testkit.Stand(assets.GraceHopper, testkit.Left, 0, 2*time.Second), testkit.Stand(assets.EileenCollins, testkit.Right, 0, 2*time.Second))
+	clip.Length = 10 * time.Second
+	settings := testkit.File(t, t.TempDir(), "facelive.yml", []byte("visits: {stranger_seconds: 4}"))
+	u.serve("--config", settings, "--mqtt", broker.Address, "door="+testkit.Video(t, clip))
+	const camera = "facelive/camera/door/"
+	soon(t, "a stranger who has gone", func() bool { return strings.Contains(fmt.Sprint(broker.Heard(camera+"event")), "stranger_arrived") })
+	assert.Contains(t, broker.Retained()[camera+"state"], `"stranger":true`, "the sensor is on before the event")
+	for _, text := range broker.Heard(camera + "state") {
+		state := decode[struct {
+			Count  int
+			People []string
+		}](t, text)
+		assert.GreaterOrEqual(t, state.Count, len(state.People), text)
+	}
 }
 
 // webhookSettings returns a settings file, and the bodies that its receiver gets.

@@ -7,29 +7,31 @@ import (
 
 	"facelive/internal/config"
 	"facelive/internal/notify"
+	"facelive/internal/notify/alerts"
 	"facelive/internal/notify/homeassistant"
 	"facelive/internal/notify/webhook"
 	"facelive/internal/web"
 )
 
-// notifier tells webhooks and MQTT what happens.
+// notifier tells alerts, webhooks and MQTT what happens.
 type notifier struct {
 	web.Options
 	stopRecords func()
 	telling     sync.WaitGroup
 
 	// mutex is held while the destinations are replaced, so that no notice falls between.
-	mutex                 sync.Mutex
-	settings              config.Config
-	hooks                 *webhook.Sender
-	bridge                *homeassistant.Bridge // nil with no broker
-	stopHooks, stopBridge func()
+	mutex                             sync.Mutex
+	settings                          config.Config
+	hooks                             *webhook.Sender
+	bridge                            *homeassistant.Bridge // nil with no broker
+	alerts                            *alerts.Sender
+	stopHooks, stopBridge, stopAlerts func()
 }
 
 // startNotifier must come before the cameras, so that it misses no arrival. It holds notices back until start.
 func startNotifier(o web.Options) (n *notifier, start func()) {
-	n = &notifier{Options: o, stopHooks: func() {}, stopBridge: func() {}}
-	o.Hub.Metrics.Gauge("webhooks_waiting", "Webhooks in the outbox.", func() float64 {
+	n = &notifier{Options: o, stopHooks: func() {}, stopBridge: func() {}, stopAlerts: func() {}}
+	o.Hub.Metrics.Gauge("webhooks_waiting", "Webhooks and alerts in the outbox.", func() float64 {
 		waiting, _ := o.Library.Store.WaitingWebhooks() // a scrape has no way to say why
 		return float64(waiting)
 	})
@@ -49,6 +51,7 @@ func (n *notifier) tell(notice notify.Notice) {
 	if n.bridge != nil {
 		n.bridge.Tell(notice)
 	}
+	n.alerts.Tell(notice) // last, since it may search the stored faces
 }
 
 // follow delivers to the destinations of some settings. It comes after their cameras have
@@ -57,6 +60,13 @@ func (n *notifier) follow(settings config.Config) error {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	s := n.Library.Store
+	if n.alerts == nil || !reflect.DeepEqual(settings.Alerts.Destinations, n.settings.Alerts.Destinations) {
+		n.stopAlerts()
+		sources := alerts.Options{Store: s, Settings: n.Hub.Settings, Picture: n.Hub.Picture, SeenBefore: n.History.SeenBefore, Log: n.Log}
+		n.alerts = alerts.New(sources, settings.Alerts.Destinations)
+		n.stopAlerts = background(n.alerts.Run)
+	}
+	n.alerts.Note(settings.Alerts.Rules)
 	if n.hooks == nil || !reflect.DeepEqual(settings.Webhooks, n.settings.Webhooks) {
 		hooks, err := webhook.New(s, settings.Webhooks, n.Log)
 		if err != nil {
@@ -107,6 +117,7 @@ func (n *notifier) close() {
 	}
 	n.telling.Wait()
 	var stopping sync.WaitGroup
+	stopping.Go(n.stopAlerts)
 	stopping.Go(n.stopHooks)
 	stopping.Go(n.stopBridge)
 	stopping.Wait()

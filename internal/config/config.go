@@ -41,6 +41,7 @@ type Config struct {
 	Keep       Keep
 	Visits     Visits
 	BaseURL    string `yaml:"base_url"`
+	Alerts     Alerts
 	MQTT       MQTT
 	Webhooks   []Webhook
 	Pprof      bool

@@ -42,6 +42,11 @@ func TestTheSampleLoadsWithItsCameraHoweverItIsSaved(t *testing.T) {
 		Watch: Areas{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}}, Ignore: Areas{television, {{0, 0}, {0.3, 0}, {0, 0.5}}}}}
 	none := []string{}
 	want.Webhooks = []Webhook{{URL: "https://home.example/api/webhook/faces", Secret: "whsec_RG8gbm90IHVzZSB0aGlzOyBtYWtlIHlvdXIgb3duLg==", Events: none, People: none, Cameras: none}}
+	want.Alerts = Alerts{
+		[]Destination{{Name: "phone", Service: Ntfy, Server: "https://ntfy.example", Topic: "choose-a-long-random-one"}},
+		[]Rule{{Name: "Strangers at night", Who: Words{Stranger}, People: none, Cameras: none, Days: strings.Fields("Mon Tue Wed Thu Fri"),
+			Hours: Words{"22:00-06:00"}, CooldownMinutes: 10, To: Words{"phone"}}},
+	}
 	text := uncommented()
 	wide := []byte{0xff, 0xfe}
 	for _, unit := range utf16.Encode([]rune(text)) {
@@ -61,7 +66,7 @@ func TestTheSampleLoadsWithItsCameraHoweverItIsSaved(t *testing.T) {
 }
 
 func TestTheSampleListsEverySetting(t *testing.T) {
-	for _, group := range []any{Config{}, Camera{}, Stream{}, Access{}, Keep{}, Visits{}, MQTT{}, Webhook{}} {
+	for _, group := range []any{Config{}, Camera{}, Stream{}, Access{}, Keep{}, Visits{}, MQTT{}, Webhook{}, Alerts{}, Destination{}, Rule{}} {
 		for field := range reflect.TypeOf(group).Fields() {
 			if key := cmp.Or(field.Tag.Get("yaml"), strings.ToLower(field.Name)); key != "-" {
 				assert.Regexp(t, `(?m)^[ -]*`+key+":", uncommented())

@@ -31,10 +31,12 @@ var (
 		"overlay.Blur": "none, strangers or all", "recognize.Strictness": "low, normal or high",
 		"pipeline.Rotation": "0, 90, 180 or 270, in degrees clockwise",
 		"[]config.Webhook":  "a list of webhooks, each starting with a dash", "config.Webhook": "a webhook, with a url and a secret",
+		"[]config.Rule": "a list of rules, each starting with a dash", "config.Rule": "a rule, with who or people",
+		"[]config.Destination": "a list of destinations, each starting with a dash", "config.Destination": "a destination, with a service",
 		"[]config.Camera": "a list of cameras, each starting with a dash", "config.Camera": "a camera, with a name and a source",
 	}
 	blurPlace  = regexp.MustCompile(`^(cameras\.\d+\.)?blur$`)
-	countPlace = regexp.MustCompile(`\.(min_face|max_height|max_viewers|ice_port|days|stranger_days|\w+_seconds)$`)
+	countPlace = regexp.MustCompile(`^keep\.days$|\.(min_face|max_height|max_viewers|ice_port|stranger_days|\w+_seconds|\w+_minutes)$`)
 	plainCount = regexp.MustCompile(`^(0|[1-9]\d*)$`)
 )
 
@@ -80,7 +82,7 @@ func (c *Config) decode(data []byte) error {
 		err = reword(decoder.Decode(c))
 	}
 	if err == nil {
-		err = c.checkValues()
+		err = cmp.Or(c.checkValues(), c.Alerts.check())
 	}
 	m, ok := errors.AsType[Mistake](err)
 	if !ok {

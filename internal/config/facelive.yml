@@ -109,7 +109,7 @@ keep:
   # The most that clips may take of the disk. The oldest go first.
   clip_gigabytes: 10
 
-# What MQTT and webhooks are told of.
+# What alerts, MQTT and webhooks are told of.
 visits:
   # A visit ends when somebody has been out of view for this long. Coming back
   # sooner makes no second arrival. A stranger is remembered for 30 s at most.
@@ -122,6 +122,47 @@ visits:
 # The address at which phones and other systems reach the app, for links in
 # what they are sent, such as https://faces.example or http://192.0.2.5:8420.
 base_url: ""
+
+# Messages with a picture, when somebody comes. Those of the web app run beside these.
+alerts:
+  destinations:
+#    - name: phone
+#      # ntfy, telegram, pushover or email. Each reads only its own settings.
+#      service: ntfy
+#      # Left empty, it is the service's public server. E-mail needs one, such
+#      # as smtp.example.com:587.
+#      server: https://ntfy.example
+#      # ntfy's. Whoever knows an open topic can read it.
+#      topic: choose-a-long-random-one
+#      # ntfy's access token, Telegram's bot token, or Pushover's application token.
+#      token: ""
+#      # Telegram's.
+#      chat: ""
+#      # Pushover's.
+#      user_key: ""
+#      # For e-mail, or for ntfy in place of a token.
+#      username: ""
+#      password: ""
+#      # For e-mail: starttls, tls or none. Left empty, it goes by the port.
+#      security: ""
+#      from: ""
+#      to: []
+  rules:
+#    - name: Strangers at night
+#      # Any of known, stranger and seen_before, and any people by name or id.
+#      who: [stranger]
+#      people: []
+#      # Left empty, each of these means all.
+#      cameras: []
+#      days: Mon-Fri
+#      # Hours that pass midnight belong to the day on which they start.
+#      hours: 22:00-06:00
+#      # Such as Europe/Berlin. The default is this machine's.
+#      timezone: ""
+#      # Tell of a person once in this time at most. Strangers count as one.
+#      cooldown_minutes: 10
+#      # Names of the destinations above. Left empty, it is all of them.
+#      to: [phone]
 
 mqtt:
   # Such as mqtt://192.0.2.5, mqtts://broker.example or ws://192.0.2.5:9001.

@@ -151,6 +151,9 @@ func (s *Setup) replaceCamera(name string, patch Patch) (*cameras.Camera, error)
 		for k, h := range m.Webhooks {
 			m.Webhooks[k].Cameras = renamed(h.Cameras, name, c.Name)
 		}
+		for k, r := range m.Alerts.Rules {
+			m.Alerts.Rules[k].Cameras = renamed(r.Cameras, name, c.Name)
+		}
 		return s.checkBeside(c, others.Cameras)
 	}, func() error {
 		if c.Name == name {

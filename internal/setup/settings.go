@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,24 +17,34 @@ import (
 type Change struct {
 	Strictness recognize.Strictness
 	Keep       struct {
-		Days         *uint16
-		StrangerDays *uint16 `json:"stranger_days"`
+		Days          *uint16
+		StrangerDays  *uint16  `json:"stranger_days"`
+		ClipGigabytes *float64 `json:"clip_gigabytes"`
 	}
-	MQTT Patch
+	BaseURL *string `json:"base_url"`
+	MQTT    Patch
 }
 
 // ChangeSettings makes all of a change, or none.
 func (s *Setup) ChangeSettings(c Change) error {
 	return s.change(func(m *made, now config.Config) error {
-		for place, given := range map[string]bool{"strictness": c.Strictness != "", "keep.days": c.Keep.Days != nil, "keep.stranger_days": c.Keep.StrangerDays != nil, "mqtt": c.MQTT != nil} {
+		for place, given := range map[string]bool{
+			"strictness": c.Strictness != "", "keep.days": c.Keep.Days != nil, "keep.stranger_days": c.Keep.StrangerDays != nil,
+			"keep.clip_gigabytes": c.Keep.ClipGigabytes != nil, "base_url": c.BaseURL != nil, "mqtt": c.MQTT != nil,
+		} {
 			if given && s.given.IsFixed(place) {
 				return Conflict{fmt.Errorf("%s is given by the settings file or a flag; change it there", place)}
 			}
 		}
 		now.Strictness = cmp.Or(c.Strictness, now.Strictness)
+		now.Keep.ClipGigabytes, now.BaseURL = *cmp.Or(c.Keep.ClipGigabytes, &now.Keep.ClipGigabytes), *cmp.Or(c.BaseURL, &now.BaseURL)
 		if err := now.Check(); err != nil {
 			return err
 		}
+		if c.BaseURL != nil {
+			m.BaseURL = now.BaseURL
+		}
+		m.ClipGigabytes = cmp.Or(c.Keep.ClipGigabytes, m.ClipGigabytes)
 		if c.Strictness != "" {
 			m.Strictness = now.Strictness
 		}
@@ -49,13 +58,21 @@ func (s *Setup) ChangeSettings(c Change) error {
 	})
 }
 
-// Fixed lists the settings that the app cannot change, and the ids of such webhooks.
+// Fixed lists the settings that the app cannot change, and the ids of such webhooks, destinations and rules.
 func (s *Setup) Fixed() []string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	fixed := append([]string{}, s.given.Fixed...)
-	if s.given.IsFixed("mqtt") {
-		fixed = append(fixed, "mqtt")
+	for _, place := range []string{"mqtt", "base_url"} {
+		if s.given.IsFixed(place) {
+			fixed = append(fixed, place)
+		}
+	}
+	for _, d := range s.given.Alerts.Destinations {
+		fixed = append(fixed, d.ID())
+	}
+	for _, r := range s.given.Alerts.Rules {
+		fixed = append(fixed, r.ID())
 	}
 	for _, h := range s.given.Webhooks {
 		fixed = append(fixed, h.ID())
@@ -138,22 +155,12 @@ func (s *Setup) RemoveWebhook(id string) error {
 // Webhook returns one by its id.
 func (s *Setup) Webhook(id string) (config.Webhook, error) {
 	all := s.Settings().Webhooks
-	if i := indexOfWebhook(all, id); i >= 0 {
+	if i := indexOf(all, id); i >= 0 {
 		return all[i], nil
 	}
 	return config.Webhook{}, store.ErrNotFound
 }
 
 func (s *Setup) ownWebhook(m *made, id string) (int, error) {
-	if indexOfWebhook(s.given.Webhooks, id) >= 0 {
-		return 0, Conflict{errors.New("this webhook is in the settings file; change it there")}
-	}
-	if i := indexOfWebhook(m.Webhooks, id); i >= 0 {
-		return i, nil
-	}
-	return 0, store.ErrNotFound
-}
-
-func indexOfWebhook(all []config.Webhook, id string) int {
-	return slices.IndexFunc(all, func(h config.Webhook) bool { return h.ID() == id })
+	return ownIndex(s.given.Webhooks, m.Webhooks, id, "webhook")
 }

@@ -44,12 +44,15 @@ type Setup struct {
 type made struct {
 	Cameras []config.Camera `json:"cameras,omitempty"`
 	// NoWebcam means that the webcam that is used by default has been removed, or is now among Cameras.
-	NoWebcam     bool                 `json:"no_webcam,omitempty"`
-	Strictness   recognize.Strictness `json:"strictness,omitempty"`
-	Days         *uint16              `json:"days,omitempty"`
-	StrangerDays *uint16              `json:"stranger_days,omitempty"`
-	MQTT         *config.MQTT         `json:"mqtt,omitempty"`
-	Webhooks     []config.Webhook     `json:"webhooks,omitempty"`
+	NoWebcam      bool                 `json:"no_webcam,omitempty"`
+	Strictness    recognize.Strictness `json:"strictness,omitempty"`
+	Days          *uint16              `json:"days,omitempty"`
+	StrangerDays  *uint16              `json:"stranger_days,omitempty"`
+	ClipGigabytes *float64             `json:"clip_gigabytes,omitempty"`
+	BaseURL       string               `json:"base_url,omitempty"`
+	Alerts        config.Alerts        `json:"alerts,omitzero"`
+	MQTT          *config.MQTT         `json:"mqtt,omitempty"`
+	Webhooks      []config.Webhook     `json:"webhooks,omitempty"`
 }
 
 // Conflict is a change that the server's other settings do not allow.
@@ -94,19 +97,19 @@ func (s *Setup) merged(given config.Config, m made) config.Config {
 	if !given.IsFixed("keep.stranger_days") {
 		c.Keep.StrangerDays = *cmp.Or(m.StrangerDays, &c.Keep.StrangerDays)
 	}
+	if !given.IsFixed("keep.clip_gigabytes") {
+		c.Keep.ClipGigabytes = *cmp.Or(m.ClipGigabytes, &c.Keep.ClipGigabytes)
+	}
+	c.BaseURL = cmp.Or(given.BaseURL, m.BaseURL)
 	if !given.IsFixed("mqtt") && m.MQTT != nil {
 		c.MQTT = *m.MQTT
 		c.MQTT.CA = given.MQTT.CA
 	}
-	c.Cameras, c.Webhooks = slices.Clone(c.Cameras), slices.Clone(c.Webhooks)
+	c.Cameras, c.Webhooks = slices.Clone(c.Cameras), beside(given.Webhooks, m.Webhooks)
+	c.Alerts = config.Alerts{Destinations: beside(given.Alerts.Destinations, m.Alerts.Destinations), Rules: beside(given.Alerts.Rules, m.Alerts.Rules)}
 	for _, camera := range s.ownCameras(m) {
 		if camera.Origin = config.FromApp; camera.Check(c.Cameras) == nil { // or else the file has taken its name, or the kiosk
 			c.Cameras = append(c.Cameras, camera)
-		}
-	}
-	for _, h := range m.Webhooks {
-		if indexOfWebhook(given.Webhooks, h.ID()) < 0 {
-			c.Webhooks = append(c.Webhooks, h)
 		}
 	}
 	return c
@@ -157,6 +160,7 @@ func (s *Setup) change(edit func(m *made, now config.Config) error, steps ...fun
 	defer s.mutex.Unlock()
 	m := s.made
 	m.Cameras, m.Webhooks = slices.Clone(m.Cameras), slices.Clone(m.Webhooks)
+	m.Alerts = config.Alerts{Destinations: slices.Clone(m.Alerts.Destinations), Rules: slices.Clone(m.Alerts.Rules)}
 	if err := edit(&m, s.merged(s.given, s.made)); err != nil {
 		return err
 	}

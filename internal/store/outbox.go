@@ -6,19 +6,22 @@ import (
 	"github.com/jmoiron/sqlx"
 )
 
-// Webhook is one that waits to be delivered.
+// Webhook is one that waits to be delivered, or an alert that does.
 type Webhook struct {
 	ID, Endpoint string
 	Body         []byte
 	Tries        int
+	// Sighting, if it is set, takes this with it when it goes. Person is read, and is given apart when it is queued.
+	Sighting, Person string
 }
 
-// QueueWebhook puts a webhook in the outbox, unless it is there or its person has been erased.
+// QueueWebhook puts a webhook in the outbox, unless it is there or its person or its sighting has been erased.
 // It then drops the endpoint's oldest beyond so many, and returns how many those were.
 func (s *Store) QueueWebhook(w Webhook, person string, most int) (dropped int64, err error) {
 	err = s.transact(func(tx *sqlx.Tx) error {
-		if _, err := tx.Exec(`INSERT OR IGNORE INTO outbox SELECT ?1, ?2, nullif(?3, ''), ?4, 0, ?5, ?5
-			WHERE ?3 = '' OR EXISTS (SELECT 1 FROM people WHERE id = ?3)`, w.Endpoint, w.ID, person, w.Body, now()); err != nil {
+		if _, err := tx.Exec(`INSERT OR IGNORE INTO outbox SELECT ?1, ?2, nullif(?3, ''), ?4, 0, ?5, ?5, nullif(?6, '')
+			WHERE (?3 = '' OR EXISTS (SELECT 1 FROM people WHERE id = ?3)) AND (?6 = '' OR EXISTS (SELECT 1 FROM sightings WHERE id = ?6))`,
+			w.Endpoint, w.ID, person, w.Body, now(), w.Sighting); err != nil {
 			return err
 		}
 		result, err := tx.Exec("DELETE FROM outbox WHERE rowid IN (SELECT rowid FROM outbox WHERE endpoint = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)", w.Endpoint, most)
@@ -32,7 +35,8 @@ func (s *Store) QueueWebhook(w Webhook, person string, most int) (dropped int64,
 
 // DueWebhook returns an endpoint's oldest webhook that is not postponed.
 func (s *Store) DueWebhook(endpoint string) (w Webhook, err error) {
-	err = s.db.Get(&w, "SELECT id, endpoint, body, tries FROM outbox WHERE endpoint = ? AND due <= ? ORDER BY rowid LIMIT 1", endpoint, now())
+	err = s.db.Get(&w, `SELECT id, endpoint, body, tries, ifnull(sighting, '') AS sighting, ifnull(person, '') AS person
+		FROM outbox WHERE endpoint = ? AND due <= ? ORDER BY rowid LIMIT 1`, endpoint, now())
 	return w, found(err)
 }
 

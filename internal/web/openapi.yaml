@@ -253,7 +253,7 @@ paths:
         "200": { description: The settings, content: { application/json: { schema: { $ref: "#/components/schemas/Settings" } } } }
         default: { $ref: "#/components/responses/Problem" }
     patch:
-      summary: Change strictness, keep or mqtt, at once and for good
+      summary: Change strictness, keep, base_url or mqtt, at once and for good
       description: Fewer days remove older sightings at once. A broker on another host needs the password again.
       requestBody: { content: { application/json: { schema: { $ref: "#/components/schemas/Settings" } } } }
       responses: *settings
@@ -287,6 +287,71 @@ paths:
     post:
       summary: Send it one notice of the type test
       description: A failure is answered with 422.
+      responses: *done
+  /api/alerts:
+    get:
+      summary: List the alerts' destinations and rules
+      responses:
+        "200":
+          description: Both lists
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  destinations: { type: array, items: { $ref: "#/components/schemas/Destination" } }
+                  rules: { type: array, items: { $ref: "#/components/schemas/Rule" } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/alerts/destinations:
+    post:
+      summary: Add a destination
+      requestBody: &destination { content: { application/json: { schema: { $ref: "#/components/schemas/Destination" } } } }
+      responses:
+        "201": &aDestination { description: The destination, content: { application/json: { schema: { $ref: "#/components/schemas/Destination" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/alerts/destinations/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    patch:
+      summary: Change a destination, whose id changes with its name
+      description: Another server needs its secrets again.
+      requestBody: *destination
+      responses:
+        "200": *aDestination
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Remove a destination
+      responses: *done
+  /api/alerts/destinations/{id}/test:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      summary: Send a destination one test alert
+      description: The body, which may be {}, is laid over its settings, and is not saved. A failure is answered with 422.
+      requestBody: *destination
+      responses: *done
+  /api/alerts/test:
+    post:
+      summary: Send one test alert to a destination that is not saved
+      description: A failure is answered with 422.
+      requestBody: *destination
+      responses: *done
+  /api/alerts/rules:
+    post:
+      summary: Add a rule
+      requestBody: &rule { content: { application/json: { schema: { $ref: "#/components/schemas/Rule" } } } }
+      responses:
+        "201": &aRule { description: The rule, content: { application/json: { schema: { $ref: "#/components/schemas/Rule" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/alerts/rules/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    patch:
+      summary: Change a rule, whose id changes with its name
+      description: What is left out stays.
+      requestBody: *rule
+      responses:
+        "200": *aRule
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Remove a rule
       responses: *done
   /api/doctor:
     get:
@@ -401,6 +466,9 @@ paths:
       parameters:
         - { name: person, in: query, description: An id or a name., schema: { type: string } }
         - { name: camera, in: query, schema: { type: string } }
+        - { name: id, in: query, description: Only the sighting with this id., schema: { type: string } }
+        - { name: before, in: query, description: A cursor. Only sightings older than it., schema: { type: string } }
+        - { name: after, in: query, description: A cursor. Only sightings newer than it., schema: { type: string } }
         - { name: visit, in: query, description: As a webhook or an event gives it., schema: { type: string } }
         - { name: track, in: query, description: Its first or last., schema: { type: integer } }
         - { name: status, in: query, schema: { $ref: "#/components/schemas/Status" } }
@@ -1343,11 +1411,55 @@ components:
         cooldown_seconds: { type: integer }
         pictures: *pictures
         fixed: { type: boolean, readOnly: true, description: It is from the settings file. }
+    Destination:
+      type: object
+      properties:
+        id: { type: string, readOnly: true }
+        name: { type: string }
+        service: { type: string, enum: [ntfy, telegram, pushover, email] }
+        server: { type: string, description: Empty for the service's public one. }
+        topic: { type: string }
+        token: { type: string, writeOnly: true }
+        chat: { type: string }
+        user_key: { type: string, writeOnly: true }
+        security: { type: string, enum: [starttls, tls, none] }
+        username: { type: string }
+        password: { type: string, writeOnly: true }
+        from: { type: string }
+        to: *names
+        secrets: { type: array, readOnly: true, description: The keys of those that are saved., items: { type: string } }
+        waiting: { type: integer, readOnly: true, description: Its alerts in the outbox. }
+        last_failure:
+          type: object
+          nullable: true
+          readOnly: true
+          properties:
+            time: { type: string, format: date-time }
+            reason: { type: string }
+            mended: { type: boolean, description: Something has been delivered since. }
+        fixed: { type: boolean, readOnly: true, description: It is from the settings file. }
+    Rule:
+      type: object
+      properties:
+        id: { type: string, readOnly: true }
+        name: { type: string }
+        who: { type: array, nullable: true, items: { type: string, enum: [known, stranger, seen_before] } }
+        people: { type: array, nullable: true, description: Ids. A request may give names., items: { type: string } }
+        missing: { type: integer, readOnly: true, description: How many more of its people are not enrolled. }
+        cameras: *names
+        days: { type: array, nullable: true, items: { type: string, example: Mon } }
+        hours: { type: array, nullable: true, items: { type: string, example: "22:00-06:00" } }
+        timezone: { type: string, description: Empty for the server's. }
+        cooldown_minutes: { type: integer }
+        to: { type: array, nullable: true, description: Destinations' names., items: { type: string } }
+        fixed: { type: boolean, readOnly: true, description: It is from the settings file. }
     Settings:
       type: object
       properties:
         strictness: { type: string, enum: [low, normal, high] }
-        keep: { type: object, properties: { days: { type: integer }, stranger_days: { type: integer } } }
+        keep: { type: object, properties: { days: { type: integer }, stranger_days: { type: integer }, clip_gigabytes: { type: number } } }
+        clip_bytes: { type: integer, readOnly: true, description: What clips take now. }
+        base_url: { type: string, description: "The app's address in links, or empty." }
         mqtt: { $ref: "#/components/schemas/Broker" }
         webhooks: { type: array, readOnly: true, items: { $ref: "#/components/schemas/Webhook" } }
         fixed: { type: array, readOnly: true, description: "What a file or a flag gives, such as keep.days or mqtt.", items: { type: string } }

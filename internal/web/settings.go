@@ -33,7 +33,14 @@ func (s *server) showSettings(w http.ResponseWriter, _ *http.Request) error {
 		HasPassword bool `json:"has_password"`
 	}{settings.MQTT, settings.MQTT.Password != ""}
 	broker.Password = ""
-	return reply(w, map[string]any{"strictness": settings.Strictness, "keep": settings.Keep, "mqtt": broker, "webhooks": hooks, "fixed": s.Setup.Fixed()})
+	used, err := s.Library.Store.ClipBytes()
+	if err != nil {
+		return err
+	}
+	return reply(w, map[string]any{
+		"strictness": settings.Strictness, "keep": settings.Keep, "clip_bytes": used, "base_url": settings.BaseURL,
+		"mqtt": broker, "webhooks": hooks, "fixed": s.Setup.Fixed(),
+	})
 }
 
 func (s *server) changeSettings(w http.ResponseWriter, r *http.Request) error {

@@ -29,6 +29,20 @@ const plainFields = () => ({
     ["strangers", "Strangers"],
     ["all", "Everybody"],
   ]),
+  clips: choiceField("Clips", [
+    [null, "As the server does"],
+    [true, "Keep one of each visit"],
+    [false, "Keep none"],
+  ]),
+  clip_sound: choiceField(
+    "Sound in clips",
+    [
+      [null, "As the server does"],
+      [true, "With sound"],
+      [false, "Silent"],
+    ],
+    "Recording sound needs consent in many places.",
+  ),
   role: choiceField("Role", [
     ["watch", "Watch: store sightings"],
     ["kiosk", "Kiosk: check people in and out"],
@@ -66,7 +80,7 @@ export class CameraForm {
   #form;
 
   /**
-   * @param {import("./api.js").Camera & {rotate: number}} [camera] or none, for a new one
+   * @param {import("./api.js").Camera & {rotate: number, clips_problem?: string}} [camera] or none, for a new one
    * @param {import("./form.js").Values} settings its own
    */
   constructor(camera, settings = {}) {
@@ -81,6 +95,7 @@ export class CameraForm {
     this.#suggested = camera ? "" : freeName("Camera");
     form.load({ name: this.#suggested, ...settings });
     this.isDirty = form.isDirty;
+    if (camera?.clips_problem) this.#plain.clips.element.append(el("p", "problem", sentence(camera.clips_problem)));
 
     const adjust = () => this.#picture.adjust(Number(this.#plain.rotate.get() ?? this.#noticed), this.#plain.min_face.get());
     this.#plain.rotate.input.onchange = this.#plain.min_face.input.oninput = adjust;

@@ -38,7 +38,7 @@ export function numberField(label, hint = "", placeholder = "") {
 /**
  * The first choice is the default.
  * @param {string} label
- * @param {[string | number | null, string][]} choices values and their words
+ * @param {[string | number | boolean | null, string][]} choices values and their words
  */
 export function choiceField(label, choices, hint = "") {
   const input = el("select", {}, ...choices.map(([, words]) => el("option", {}, words)));
@@ -71,11 +71,56 @@ export function checkbox(label) {
   return { element: el("label", "tick", input, label), input };
 }
 
-/** Its value is undefined while the saved password, which the page never has, is to stay. */
-export function passwordField() {
+/**
+ * @param {string} label
+ * @returns {Field}
+ */
+export function switchField(label, hint = "") {
+  const { element, input } = checkbox(label);
+  return {
+    element: el("div", "field whole", element, el("p", "quiet", hint)),
+    get: () => input.checked,
+    set(on) {
+      input.checked = Boolean(on);
+    },
+  };
+}
+
+export const picturesField = () =>
+  switchField("Add a link to each visit’s picture", "It needs the address under Links, and works for a day with no login.");
+
+/**
+ * Any number of some choices.
+ * @param {string} label
+ * @param {[string, string][]} choices values and their words
+ * @returns {Field}
+ */
+export function ticksField(label, choices) {
+  const boxes = choices.map(([value, words]) => ({ value, ...checkbox(words) }));
+  const ticks = el("div", "ticks", ...boxes.map((box) => box.element));
+  return {
+    element: el("fieldset", { className: "whole", hidden: !boxes.length }, el("legend", "quiet", label), ticks),
+    get: () => boxes.filter((box) => box.input.checked).map((box) => box.value),
+    set(values) {
+      for (const { value, input } of boxes) input.checked = Boolean(values?.includes(value));
+    },
+  };
+}
+
+/**
+ * A list on one line, which the server takes apart.
+ * @param {string} label
+ */
+export function listField(label, hint = "", placeholder = "") {
+  const field = textField(label, hint, { placeholder });
+  return { ...field, set: (/** @type {string[] | null} */ items) => field.set(items?.join(", ")) };
+}
+
+/** Its value is undefined while the saved secret, which the page never has, is to stay. */
+export function passwordField(label = "Password", key = "password") {
   // With any other autocomplete, a browser fills in facelive's own password.
-  const { element, input } = textField("Password", "", { type: "password", autocomplete: "new-password" });
-  const none = checkbox("Use no password");
+  const { element, input } = textField(label, "", { type: "password", autocomplete: "new-password" });
+  const none = checkbox(`Use no ${label.toLowerCase()}`);
   none.input.oninput = () => {
     input.value = "";
   };
@@ -88,10 +133,11 @@ export function passwordField() {
     input,
     get: () => input.value || (none.input.checked ? "" : undefined),
     /** @type {Field["set"]} */
-    set(_, { has_password }) {
-      Object.assign(input, { value: "", placeholder: has_password ? "Saved, hidden" : "" });
+    set(_, { has_password, secrets }) {
+      const saved = has_password || secrets?.includes(key);
+      Object.assign(input, { value: "", placeholder: saved ? "Saved, hidden" : "" });
       none.input.checked = false;
-      none.element.hidden = !has_password;
+      none.element.hidden = !saved;
     },
   };
 }

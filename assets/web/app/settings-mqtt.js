@@ -2,7 +2,7 @@
 import { api } from "./api.js";
 import { button } from "./dom.js";
 import { Form } from "./form.js";
-import { passwordField, textField } from "./form-fields.js";
+import { passwordField, picturesField, textField } from "./form-fields.js";
 import { formSection } from "./settings-section.js";
 
 /** @param {import("./settings-section.js").Settings} settings */
@@ -13,6 +13,7 @@ export function mqtt(settings) {
     password: passwordField(),
     topic: textField("Topic", "Each facelive on one broker needs its own."),
     discovery_prefix: textField("Home Assistant’s discovery prefix"),
+    pictures: picturesField(),
   };
   fields.broker.element.classList.add("whole");
   const form = new Form(fields, async () => {

@@ -4,7 +4,8 @@ import { button, el } from "./dom.js";
 /**
  * @typedef {{id: string, url: string, secret?: string, events: string[] | null, people: string[] | null,
  *   cameras: string[] | null, cooldown_seconds: number, fixed: boolean}} Webhook
- * @typedef {{strictness: string, keep: {days: number, stranger_days: number}, mqtt: Record<string, unknown>,
+ * @typedef {{strictness: string, keep: {days: number, stranger_days: number, clip_gigabytes: number},
+ *   clip_bytes: number, base_url: string, mqtt: Record<string, unknown>,
  *   webhooks: Webhook[], fixed: string[]}} Settings
  */
 

@@ -3,7 +3,7 @@ import { api, path } from "./api.js";
 import { confirmLoss } from "./dialogs.js";
 import { button, el, fill, messageOf, sentence } from "./dom.js";
 import { Form } from "./form.js";
-import { checkbox, linesField, numberField, textField } from "./form-fields.js";
+import { checkbox, linesField, numberField, picturesField, textField } from "./form-fields.js";
 import { section } from "./settings-section.js";
 
 /** @typedef {import("./settings-section.js").Webhook} Webhook */
@@ -57,6 +57,7 @@ export function webhooks(settings) {
       people: linesField("Only these people", "One name a line. This leaves strangers out."),
       cameras: linesField("Only these cameras", "One name a line."),
       cooldown_seconds: numberField("Seconds between repeats", "For each event, person and camera.", "None"),
+      pictures: picturesField(),
     };
     fields.url.element.classList.add("whole");
     /** @type {Form} */

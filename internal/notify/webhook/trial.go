@@ -1,10 +1,8 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 
@@ -25,8 +23,8 @@ func Test(ctx context.Context, h config.Webhook) error {
 	body, _ := json.Marshal(notify.Notice{Type: "test", Time: time.Now().UTC().Round(time.Second), Data: struct{}{}}) // a notice always encodes
 	response, err := (&endpoint{Webhook: h, signer: signer}).post(ctx, store.Webhook{ID: "msg_" + uuid.NewString(), Body: body})
 	switch {
-	case err != nil: // unwrapped to leave out the URL, which may hold a secret
-		return fmt.Errorf("the receiver cannot be reached (%w); check its address, and that it is running", cmp.Or(errors.Unwrap(err), err))
+	case err != nil:
+		return fmt.Errorf("the receiver cannot be reached (%w); check its address, and that it is running", err)
 	case response.StatusCode/100 == 3:
 		return fmt.Errorf("the receiver answered %s, and no redirect is followed; give the address that it leads to", response.Status)
 	case response.StatusCode/100 != 2:

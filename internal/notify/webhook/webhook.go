@@ -11,22 +11,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"facelive/internal/config"
 	"facelive/internal/notify"
+	"facelive/internal/notify/outbox"
 	"facelive/internal/store"
-)
-
-const (
-	// mostWaiting and oldest bound what waits for one receiver.
-	mostWaiting = 10_000
-	oldest      = 72 * time.Hour
-	// farewell is how long a stop waits for the last deliveries.
-	farewell = 2 * time.Second
 )
 
 // Sender is safe for concurrent use.
@@ -41,11 +33,9 @@ type Sender struct {
 
 type endpoint struct {
 	config.Webhook
-	key    string // stands for the address, which may hold a secret
 	signer *standard.Webhook
 	log    *slog.Logger
-	wake   chan struct{}
-	gone   atomic.Bool
+	line   *outbox.Line
 
 	mutex sync.Mutex
 	told  map[[3]string]time.Time // by type, camera and person
@@ -63,10 +53,9 @@ func New(s *store.Store, hooks []config.Webhook, log *slog.Logger) (*Sender, err
 		if err != nil {
 			return nil, err
 		}
-		sender.endpoints = append(sender.endpoints, &endpoint{
-			Webhook: h, key: h.ID(), signer: signer,
-			log: log.With("webhook", i+1, "host", address.Host), wake: make(chan struct{}, 1), told: map[[3]string]time.Time{},
-		})
+		e := &endpoint{Webhook: h, signer: signer, log: log.With("webhook", i+1, "host", address.Host), told: map[[3]string]time.Time{}}
+		e.line = outbox.NewLine(s, h.ID(), e.log, func(ctx context.Context, waiting store.Webhook) error { return sender.deliver(ctx, e, waiting) })
+		sender.endpoints = append(sender.endpoints, e)
 	}
 	return sender, nil
 }
@@ -91,18 +80,8 @@ func (s *Sender) WarnOfFilters(cameras []string) {
 func (s *Sender) Tell(n notify.Notice) {
 	body, _ := json.Marshal(n) // a notice always encodes
 	for _, e := range s.endpoints {
-		if e.gone.Load() || !e.wants(n) || !e.cooled(n) {
-			continue
-		}
-		switch dropped, err := s.store.QueueWebhook(store.Webhook{ID: "msg_" + n.ID, Endpoint: e.key, Body: body}, n.Person, mostWaiting); {
-		case err != nil:
-			e.log.Error("a webhook cannot be stored, and is lost", "reason", err)
-		case dropped > 0:
-			e.log.Warn("the outbox is full, so its oldest webhook is dropped")
-		}
-		select {
-		case e.wake <- struct{}{}:
-		default:
+		if e.wants(n) && e.cooled(n) {
+			e.line.Post(store.Webhook{ID: "msg_" + n.ID, Body: body}, n.Person)
 		}
 	}
 }
@@ -137,22 +116,9 @@ func (e *endpoint) cooled(n notify.Notice) bool {
 
 // Run delivers until ctx ends, and then for a moment more whatever is due.
 func (s *Sender) Run(ctx context.Context) {
-	sending, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer stop()
-	var all sync.WaitGroup
+	var lines []*outbox.Line
 	for _, e := range s.endpoints {
-		all.Go(func() { s.serve(ctx, sending, e) })
+		lines = append(lines, e.line)
 	}
-	for hourly := time.Tick(time.Hour); ctx.Err() == nil; {
-		// Also those of a receiver that is no longer in the settings.
-		if dropped, err := s.store.ExpireWebhooks(time.Now().Add(-oldest)); dropped > 0 || err != nil {
-			s.log.Warn("webhooks that waited for three days are given up", "count", dropped, "reason", err)
-		}
-		select {
-		case <-ctx.Done():
-		case <-hourly:
-		}
-	}
-	defer time.AfterFunc(farewell, stop).Stop()
-	all.Wait()
+	outbox.Run(ctx, s.store, s.log, lines)
 }

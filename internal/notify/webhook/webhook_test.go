@@ -19,6 +19,7 @@ import (
 
 	"facelive/internal/config"
 	"facelive/internal/notify"
+	"facelive/internal/notify/outbox"
 	"facelive/internal/store"
 	"facelive/internal/testkit"
 )
@@ -146,6 +147,6 @@ func TestTheOutboxIsBoundedAndForgetsTheErased(t *testing.T) {
 
 func TestRetryAfter(t *testing.T) {
 	for text, want := range map[string]time.Duration{"7": 7 * time.Second, "99999999999": time.Hour, "Fri, 31 Dec 2100 23:59:59 GMT": time.Hour, "": 0} {
-		assert.Equal(t, want, max(retryAfter(&http.Response{Header: http.Header{"Retry-After": {text}}}), 0), text)
+		assert.Equal(t, want, max(outbox.RetryAfter(&http.Response{Header: http.Header{"Retry-After": {text}}}), 0), text)
 	}
 }

@@ -269,3 +269,32 @@ CREATE TABLE log (
   subjects TEXT NOT NULL -- JSON
 );
 CREATE INDEX log_by_time ON log (time);
+
+-- An alert that waits goes with the sighting that it tells of.
+ALTER TABLE outbox ADD COLUMN sighting TEXT REFERENCES sightings ON DELETE CASCADE ON UPDATE CASCADE;
+CREATE INDEX outbox_by_sighting ON outbox (sighting) WHERE sighting IS NOT NULL;
+
+-- The last failure of each of the alerts' destinations.
+CREATE TABLE failures (
+  endpoint TEXT PRIMARY KEY,
+  time     INTEGER NOT NULL,
+  reason   TEXT NOT NULL,
+  mended   INTEGER NOT NULL
+);
+
+-- Whom or which camera a word in an alert's rule last stood for. Here and in cooldowns, merges says who a person is now.
+CREATE TABLE mentions (
+  mention TEXT PRIMARY KEY, -- a digest of the word
+  person  TEXT,
+  camera  TEXT REFERENCES cameras ON DELETE CASCADE
+);
+CREATE TABLE cooldowns (
+  rule   TEXT NOT NULL,
+  person TEXT NOT NULL, -- empty for strangers
+  time   INTEGER NOT NULL,
+  PRIMARY KEY (person, rule)
+);
+CREATE TRIGGER alerts_forget AFTER DELETE ON people BEGIN
+  DELETE FROM mentions WHERE person IS NOT NULL AND person NOT IN (SELECT id FROM people) AND person NOT IN (SELECT id FROM merges);
+  DELETE FROM cooldowns WHERE person != '' AND person NOT IN (SELECT id FROM people) AND person NOT IN (SELECT id FROM merges);
+END;
