@@ -15,10 +15,11 @@ export const ruleKind = {
   key: "rules",
   noun: "rule",
 
-  describe(rule, { people, cameras }) {
+  describe(rule, { people, cameras, destinations }) {
     /** @type {(key: string) => string[]} */
     const list = (key) => rule[key] ?? [];
     const who = [...list("who").map((kind) => kinds[kind]), ...list("people").map((id) => people.find((p) => p.id === id)?.name)];
+    const to = list("to").filter((name) => destinations.some((d) => d.name.toLowerCase() === name.toLowerCase()));
     const facts = [
       who.join(", ") || "Nobody",
       list("cameras").join(", ") || "All cameras",
@@ -26,13 +27,13 @@ export const ruleKind = {
       list("hours").join(", "),
       rule.timezone,
       rule.cooldown_minutes && `once in ${count(rule.cooldown_minutes, "minute")}`,
-      list("to").length && `to ${list("to").join(", ")}`,
+      to.length && `to ${to.join(", ")}`,
     ];
     const gone = list("cameras").filter((name) => !cameras.some((camera) => camera.name === name));
     const faults = [
       rule.missing && `${count(rule.missing, "person", "people")} in it ${rule.missing === 1 ? "is" : "are"} not enrolled.`,
       gone.length && `No camera is called ${gone.join(" or ")}.`,
-      !list("to").length && "It has no destination, and sends nothing.",
+      !to.length && "It has no destination, and sends nothing.",
     ].filter(Boolean);
     return [el("p", "quiet", facts.filter(Boolean).join(" · ")), faults.length > 0 && el("p", "problem", faults.join(" "))];
   },

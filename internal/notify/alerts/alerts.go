@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -34,7 +35,7 @@ type Options struct {
 // Sender takes one notice at a time.
 type Sender struct {
 	Options
-	lines map[string]*outbox.Line // by the destination's name
+	lines map[string]*outbox.Line // by the destination's name, in lower case
 }
 
 // New takes destinations that have been checked.
@@ -42,7 +43,7 @@ func New(o Options, destinations []config.Destination) *Sender {
 	s := &Sender{o, map[string]*outbox.Line{}}
 	for i, d := range destinations {
 		log := o.Log.With("destination", i+1, "service", d.Service) // its name may be a person's
-		s.lines[d.Name] = outbox.NewLine(o.Store, d.Key(), log, func(ctx context.Context, letter store.Webhook) error { return s.deliver(ctx, d, letter) })
+		s.lines[strings.ToLower(d.Name)] = outbox.NewLine(o.Store, d.Key(), log, func(ctx context.Context, letter store.Webhook) error { return s.deliver(ctx, d, letter) })
 	}
 	return s
 }
@@ -88,7 +89,7 @@ func (s *Sender) Tell(n notify.Notice) {
 	for _, r := range rules {
 		body, _ := json.Marshal(arrival{visit.Visit, visit.Track, n.Camera, r.Local(n.Time), again}) // it always encodes
 		for _, name := range r.To {
-			if line := s.lines[name]; line != nil && !told[name] {
+			if line := s.lines[strings.ToLower(name)]; line != nil && !told[name] {
 				told[name] = true
 				line.Post(store.Webhook{ID: n.ID, Body: body, Sighting: sighting}, n.Person)
 			}
