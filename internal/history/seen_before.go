@@ -45,7 +45,9 @@ func (h *History) SeenBefore(ctx context.Context, sighting string) (bool, error)
 	if slices.ContainsFunc(alike, func(l store.Likeness) bool { return l.Named }) { // it may be a resident on a bad day
 		return false, nil
 	}
-	i := slices.IndexFunc(alike, func(l store.Likeness) bool { return l.Clear && l.Visit != now.Visit && l.Ended <= now.Began-awaySeconds })
+	i := slices.IndexFunc(alike, func(l store.Likeness) bool {
+		return l.Clear && l.Visit != now.Visit && l.Ended <= now.Began-awaySeconds
+	})
 	if i < 0 || alike[i].Stranger == 0 {
 		return i >= 0, nil
 	}
