@@ -29,8 +29,9 @@ const (
 	shows = ` g.camera = s.camera AND g.ended BETWEEN s.began - 3 AND s.ended + 123 AND g.began < s.ended + 3 `
 	// makesClip joins a segment g to the sightings c whose clips it is part of.
 	makesClip = ` +c.camera = g.camera AND c.camera IS NOT NULL AND c.began BETWEEN g.began - 603 AND g.ended + 3 AND +c.ended > g.began - 3 AND c.best IS NOT NULL `
-	// hasClip is true of a sighting s whose best frame has been stored.
-	hasClip = `EXISTS (SELECT 1 FROM segments AS g WHERE g.camera = s.camera AND g.ended BETWEEN s.best AND s.best + 120 AND g.began <= s.best AND state = 'whole')`
+	// hasClip is true of a sighting s whose best frame has been stored or, if recording began too late for that, a later one of its stay.
+	hasClip = `EXISTS (SELECT 1 FROM segments AS g WHERE g.camera = s.camera AND g.ended BETWEEN s.best AND max(s.best, min(s.ended, s.began + 600)) + 120
+		AND g.began <= max(s.best, min(s.ended, s.began + 600)) AND state = 'whole')`
 )
 
 // Segment is a few seconds of a camera's video, in a file of its own.
@@ -141,10 +142,10 @@ var ErrNoClip = errors.New("this sighting has no clip; clips were off, or it has
 func (s *Store) Clip(sighting string) (c Clip, err error) {
 	var rows []struct {
 		Segment
-		From, To, Best float64
-		Encoded        []byte
+		From, To, Best, Last float64
+		Encoded              []byte
 	}
-	err = s.db.Select(&rows, `SELECT g.id, g.began AS "from", g.ended AS "to", best, bytes, head, frames, format AS encoded, blur, marks
+	err = s.db.Select(&rows, `SELECT g.id, g.began AS "from", g.ended AS "to", best, max(best, min(s.ended, s.began + 600)) AS last, bytes, head, frames, format AS encoded, blur, marks
 		FROM sightings AS s JOIN segments AS g ON `+shows+` AND g.began < s.began + 603 WHERE s.id = ? AND best IS NOT NULL AND state = 'whole' ORDER BY g.ended`, sighting)
 	if err != nil {
 		return c, err
@@ -152,7 +153,7 @@ func (s *Store) Clip(sighting string) (c Clip, err error) {
 	holdsBest := false
 	for _, row := range rows {
 		g := row.Segment
-		g.Began, g.Ended, c.Best = timeAt(row.From), timeAt(row.To), timeAt(row.Best)
+		g.Began, g.Ended = timeAt(row.From), timeAt(row.To)
 		if err := json.Unmarshal(row.Encoded, &g.Format); err != nil {
 			return c, err
 		}
@@ -162,7 +163,10 @@ func (s *Store) Clip(sighting string) (c Clip, err error) {
 			}
 			c.Segments = nil
 		}
-		c.Segments, holdsBest = append(c.Segments, g), holdsBest || row.From <= row.Best && row.Best <= row.To
+		c.Segments = append(c.Segments, g)
+		if !holdsBest && row.Best <= row.To && row.From <= row.Last {
+			c.Best, holdsBest = timeAt(max(row.Best, row.From)), true
+		}
 	}
 	if !holdsBest {
 		return c, ErrNoClip

@@ -188,6 +188,19 @@ func TestAClipRunsFromBeforeItsVisitToAfterIt(t *testing.T) {
 
 const quick = "-c:v libx264 -preset ultrafast -an"
 
+func TestAStayKeepsItsClipWhenRecordingBeganAfterItsBestMoment(t *testing.T) {
+	t.Parallel()
+	s := testkit.Store(t, t.TempDir())
+	const fiveSeconds = 100 // frames
+	ids := scene(t, Options{Store: s, Blur: overlay.BlurNone}, 0, footage(t, quick)[fiveSeconds:], visit{from: 1, to: 10}, visit{from: 1, to: 3})
+	require.Equal(t, []bool{true, false}, have(s, ids))
+	clip, err := Open(s, ids[0])
+	require.NoError(t, err)
+	first, err := clip.Frame(t.Context())
+	require.NoError(t, err)
+	assert.InDelta(t, 5, secondsOf(first, 0), 0.3)
+}
+
 func TestBlurHidesAFaceFromBeforeItIsFound(t *testing.T) {
 	t.Parallel()
 	s := testkit.Store(t, t.TempDir())
