@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"regexp"
@@ -13,21 +14,29 @@ const hidden = "***"
 
 var (
 	// Some cameras take a password in the query, and some in the path, written the same way.
-	parameter = regexp.MustCompile(`([?&;/][^?&;/#=]*=)([^&#]*)`)
+	// A part with no name may be a token, or the rest of a password that has an ampersand in it.
+	parameter = regexp.MustCompile(`([?&;/][^?&;/#=]*=)([^&]*)|([?&])([^&@]*)`)
 	plainWord = regexp.MustCompile(`^[\w.-]*$`)
 	// A password's parameter has too many names to list, so these are the ones that are shown.
-	harmless = strings.Fields("action app audio camera channel chn cmd codec fps port profile proto resolution src stream streamtype subtype transportmode unicast video videocodec")
+	harmless = strings.Fields("action app audio camera channel chn cmd codec fps port profile proto resolution src stream streamtype subtype tcp transportmode udp unicast video videocodec")
 	userPart = regexp.MustCompile(`^([^/]*//)[^/?#]*@`)
 )
+
+// cutParameter splits a match of parameter. The key keeps the signs around it.
+func cutParameter(pair string) (key, value string) {
+	parts := parameter.FindStringSubmatch(pair)
+	return parts[1] + parts[3], parts[2] + parts[4]
+}
 
 // Masked returns an address with whatever may be a password hidden.
 func Masked(address string) string {
 	return parameter.ReplaceAllStringFunc(userPart.ReplaceAllString(address, "${1}"+hidden+"@"), func(pair string) string {
-		key, value, _ := strings.Cut(pair, "=")
-		if value == "" || slices.Contains(harmless, strings.ToLower(key[1:])) && plainWord.MatchString(value) {
+		key, value := cutParameter(pair)
+		name := cmp.Or(strings.TrimSuffix(key[1:], "="), value)
+		if value == "" || slices.Contains(harmless, strings.ToLower(name)) && plainWord.MatchString(value) {
 			return pair
 		}
-		return key + "=" + hidden
+		return key + hidden
 	})
 }
 
@@ -46,18 +55,19 @@ func Unmasked(edited, stored string) (string, error) {
 		edited = userPart.FindString(stored) + userPart.ReplaceAllString(edited, "")
 	}
 	values := map[string][]string{}
-	for _, match := range parameter.FindAllStringSubmatch(stored, -1) {
-		values[match[1][1:]] = append(values[match[1][1:]], match[2])
+	for _, pair := range parameter.FindAllString(stored, -1) {
+		key, value := cutParameter(pair)
+		values[key[1:]] = append(values[key[1:]], value)
 	}
 	whole := parameter.ReplaceAllStringFunc(edited, func(pair string) string {
-		key, value, _ := strings.Cut(pair, "=")
-		if known := values[key[1:]+"="]; len(known) > 0 {
-			values[key[1:]+"="] = known[1:]
+		key, value := cutParameter(pair)
+		if known := values[key[1:]]; len(known) > 0 {
+			values[key[1:]] = known[1:]
 			if value == hidden {
 				value = known[0]
 			}
 		}
-		return key + "=" + value
+		return key + value
 	})
 	if strings.Count(whole, hidden) > strings.Count(stored, hidden) {
 		return "", errors.New("*** stands for a hidden part of the address; leave it as it is, or type that part again")

@@ -9,6 +9,9 @@ import (
 )
 
 var masks = map[string]string{
+	"http://192.0.2.1/a?pwd=a#hunter2":                                      "http://192.0.2.1/a?pwd=***",
+	"http://192.0.2.1/a?pwd=a&hunter2&channel=1":                            "http://192.0.2.1/a?pwd=***&***&channel=1",
+	"rtsp://192.0.2.1/a?hunter2&video":                                      "rtsp://192.0.2.1/a?***&video",
 	"rtsp://192.0.2.1/cam/realmonitor?channel=1&subtype=0":                  "rtsp://192.0.2.1/cam/realmonitor?channel=1&subtype=0",
 	"http://192.0.2.1/flv?port=1935&app=bcs&user=admin&password=hunter2":    "http://192.0.2.1/flv?port=1935&app=bcs&user=***&password=***",
 	"http://192.0.2.1/video.cgi?loginuse=admin&LoginPas=hun/ter2;x?y=z":     "http://192.0.2.1/video.cgi?loginuse=***&LoginPas=***",
