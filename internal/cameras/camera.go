@@ -231,6 +231,9 @@ func (c *Camera) run() {
 			frames, err := c.session()
 			switch {
 			case errors.Is(err, context.Canceled):
+				if c.ctx.Err() == nil && !c.isPaused() { // its source has changed
+					c.enter(Connecting, "")
+				}
 				continue
 			case errors.Is(err, io.EOF) && c.Settings().Kind() == config.File:
 				c.enter(Finished, "")

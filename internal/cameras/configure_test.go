@@ -51,6 +51,16 @@ func TestAPausedGuestStaysSoUntilItsSenderHasGone(t *testing.T) {
 	assert.False(t, start().isPaused())
 }
 
+func TestANewSourceIsNotOnlineBeforeItAnswers(t *testing.T) {
+	t.Parallel()
+	h, video := newHub(t, testkit.Library(t)), testkit.Video(t, portrait())
+	require.NoError(t, h.Configure(with(config.Camera{Name: "door", Source: rtsptest.Start(t, video, rtsptest.Options{}).URL()})))
+	await(t, h.Cameras()[0], seesAFace)
+	slow := rtsptest.Start(t, video, rtsptest.Options{Delay: 2 * time.Second})
+	require.NoError(t, h.Configure(with(config.Camera{Name: "door", Source: slow.URL()})))
+	await(t, h.Cameras()[0], func(s Status) bool { return s.State == Connecting })
+}
+
 func TestNewSettingsKeepTheConnectionAndTheViewers(t *testing.T) {
 	t.Parallel()
 	h, rtsp := newHub(t, testkit.Library(t)), rtsptest.Start(t, testkit.Video(t, portrait()), rtsptest.Options{})

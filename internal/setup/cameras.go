@@ -108,9 +108,13 @@ func (s *Setup) checkBeside(c config.Camera, others []config.Camera) error {
 	}
 	guest, err := s.Hub.Camera(c.Name)
 	if indexOfCamera(others, c.Name) >= 0 || err == nil && guest.Settings().Origin == config.Guest && guest.Settings().Kind() != c.Kind() {
-		return Conflict{config.Mistake{Place: "name", Advice: fmt.Sprintf("another camera is called %q; choose another name", c.Name)}}
+		return nameTaken(c.Name)
 	}
 	return c.Check(others)
+}
+
+func nameTaken(name string) error {
+	return Conflict{config.Mistake{Place: "name", Advice: fmt.Sprintf("another camera is called %q; choose another name", name)}}
 }
 
 // ChangeCamera takes any setting for a camera of the app's. Another can only be paused, and turned until the server stops.
@@ -153,6 +157,9 @@ func (s *Setup) replaceCamera(name string, patch Patch) (*cameras.Camera, error)
 		}
 		for k, r := range m.Alerts.Rules {
 			m.Alerts.Rules[k].Cameras = renamed(r.Cameras, name, c.Name)
+		}
+		if _, err := s.Hub.Camera(c.Name); err == nil && c.Name != name { // a guest's too, whose id it would take
+			return nameTaken(c.Name)
 		}
 		return s.checkBeside(c, others.Cameras)
 	}, func() error {

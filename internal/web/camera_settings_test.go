@@ -87,6 +87,14 @@ func TestACameraIsAddedChangedAndRemovedForGood(t *testing.T) {
 	require.Eventually(t, func() bool { return rtsp.Clients() == 0 }, patience, 10*time.Millisecond)
 }
 
+func TestARenameTakesNoGuestsName(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.want(200, "PUT /api/cameras/guest/sender", "")
+	s.want(201, "POST /api/cameras", `{"name": "hall", "source": "whip"}`)
+	s.refuses(409, "another camera", "PATCH /api/cameras/hall", `{"name": "guest"}`)
+}
+
 func TestAPasswordGoesToNoOtherHost(t *testing.T) {
 	t.Parallel()
 	s, asked := newSite(t), new(atomic.Bool)
