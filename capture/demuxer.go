@@ -112,7 +112,8 @@ func (d *Demuxer) explain(err error) error {
 	if d.ctx.Err() == nil {
 		return explain(err)
 	}
-	if cause, ours := context.Cause(d.ctx).(advice); ours {
+	var cause advice
+	if errors.As(context.Cause(d.ctx), &cause) {
 		return cause
 	}
 	return d.ctx.Err()

@@ -11,6 +11,8 @@ import (
 // Streamer encodes live frames as constrained-baseline H.264, with no delay. The
 // zero value is ready to use. One goroutine owns it.
 type Streamer struct {
+	// Fine spends three times the bits, for video that is kept.
+	Fine    bool
 	encoder *encoder
 }
 
@@ -20,7 +22,10 @@ type Streamer struct {
 func (s *Streamer) Encode(f *Frame, interval time.Duration, key bool) (data []byte, isKey bool, err error) {
 	if s.encoder == nil || !s.encoder.fits(f) {
 		s.Close()
-		const bitsPerPixel = 0.07 // 1.6 Mbit/s for 720p at 25 frames a second
+		bitsPerPixel := 0.07 // 1.6 Mbit/s for 720p at 25 frames a second
+		if s.Fine {
+			bitsPerPixel *= 3
+		}
 		s.encoder, err = newEncoder(f.Width, f.Height, interval, bitsPerPixel, false)
 		if err != nil {
 			return nil, false, err

@@ -29,7 +29,7 @@ func (a *analyst) record(p stream.Picture, faces []pipeline.Face) {
 	recorder := a.clips.Load()
 	if recorder == nil {
 		recorder = clips.NewRecorder(clips.Options{
-			Store: c.hub.library.Store, Camera: c.Name(), Clock: a.clock, Blur: settings.Blur, Sound: settings.KeepsSound(),
+			Store: c.hub.library.Store, Camera: c.Name(), Clock: a.clock, Purges: c.hub.library.Purges, Blur: settings.Blur, Sound: settings.KeepsSound(),
 			MaxHeight: int(c.hub.Settings().Stream.MaxHeight), Log: c.log,
 		})
 		a.clips.Store(recorder)

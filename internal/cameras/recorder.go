@@ -48,6 +48,7 @@ func (h *Hub) Record(events <-chan Event) {
 			}
 		case e, more := <-events:
 			if !more {
+				r.tidyAll()
 				return
 			}
 			if worthStoring(e) {
@@ -161,6 +162,13 @@ func (r *recorder) tidy(now time.Time) {
 	if err := r.tidyClips(r.Settings().Keep, now); err != nil {
 		r.options.Log.Error("old clips cannot be removed", "reason", err)
 		r.tidied = now.Add(10 * time.Minute)
+	}
+}
+
+// tidyAll leaves no video behind that was still waiting for a sighting.
+func (r *recorder) tidyAll() {
+	if err := r.tidyClips(r.Settings().Keep, time.Now().Add(time.Hour)); err != nil {
+		r.options.Log.Error("old clips cannot be removed", "reason", err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -79,7 +80,8 @@ func (s *Store) checkRoom(size int) error {
 }
 
 // AddSegment stores one. Its row comes first, so that no kill leaves a file that nothing tells of.
-func (s *Store) AddSegment(camera string, g Segment, file []byte) error {
+// It is dropped if there have been more purges than the caller knows of, since it may show who was erased.
+func (s *Store) AddSegment(camera string, g Segment, file []byte, purges int64) error {
 	if err := errors.Join(s.checkRoom(len(file)), os.MkdirAll(s.clipsFolder(), 0o700)); err != nil {
 		return err
 	}
@@ -89,9 +91,12 @@ func (s *Store) AddSegment(camera string, g Segment, file []byte) error {
 		if err != nil {
 			return err
 		}
-		return tx.Get(&g.ID, "INSERT INTO segments (camera, began, ended, bytes, head, frames, format, blur, marks) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-			id, unixSeconds(g.Began), unixSeconds(g.Ended), len(file), g.Head, g.Frames, string(format), g.Blur, g.Marks)
+		return tx.Get(&g.ID, "INSERT INTO segments (camera, began, ended, bytes, head, frames, format, blur, marks) SELECT ?, ?, ?, ?, ?, ?, ?, ?, ? FROM state WHERE purges <= ? RETURNING id",
+			id, unixSeconds(g.Began), unixSeconds(g.Ended), len(file), g.Head, g.Frames, string(format), g.Blur, g.Marks, purges)
 	})
+	if errors.Is(err, sql.ErrNoRows) || errors.Is(err, ErrNotFound) {
+		return nil
+	}
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func (c *Clip) Frame(ctx context.Context) (best *capture.Frame, err error) {
 	decoder := c.decoder(ctx, part)
 	defer decoder.Close()
 	const rounding = 5 * time.Millisecond
-	for at := time.Duration(-time.Hour); at < c.Best.Sub(c.Segments[i].Began)-rounding; {
+	for at := -time.Hour; at < c.Best.Sub(c.Segments[i].Began)-rounding; {
 		if at, err = decoder.Next(); err != nil {
 			break
 		}

@@ -71,6 +71,7 @@ type visit struct {
 // scene records footage in which some faces show, each in the middle of the pattern, and returns their sightings.
 func scene(t *testing.T, o Options, quarters int, units []capture.Unit, visits ...visit) (ids []string) {
 	o.Camera, o.Clock, o.MaxHeight, o.Log = "door", epoch.Add, 720, slog.Default()
+	o.Purges = func() int64 { return 0 }
 	r, packets := &Recorder{Options: o, until: -1}, ring.New()
 	defer r.encoder.close()
 	defer r.copier.sound.close()
@@ -286,7 +287,7 @@ func TestAFolderThatTakesNoFileStopsOnlyClips(t *testing.T) {
 	s := testkit.Store(t, dir)
 	require.NoError(t, os.MkdirAll(filepath.Join(dir, "clips"), 0o700))
 	require.NoError(t, os.Symlink("/dev/full", filepath.Join(dir, "clips", "1.mp4")))
-	require.Error(t, s.AddSegment("door", store.Segment{Began: epoch, Ended: epoch.Add(time.Second), Marks: []byte("[]")}, []byte("video")))
+	require.Error(t, s.AddSegment("door", store.Segment{Began: epoch, Ended: epoch.Add(time.Second), Marks: []byte("[]")}, []byte("video"), 0))
 	assert.Zero(t, files(t, dir))
 	ids := scene(t, Options{Store: s, Blur: overlay.BlurNone}, 0, footage(t, quick), threeVisits[0])
 	require.NoError(t, s.TidyClips(time.Now(), 1e9))

@@ -24,8 +24,10 @@ type Options struct {
 	Camera string
 	// Clock returns when a time on the camera's time line was.
 	Clock func(time.Duration) time.Time
-	Blur  overlay.Blur
-	Sound bool
+	// Purges returns how many of the store's purges the caller has acted on.
+	Purges func() int64
+	Blur   overlay.Blur
+	Sound  bool
 	// MaxHeight bounds video that has to be encoded.
 	MaxHeight int
 	Log       *slog.Logger
@@ -62,6 +64,7 @@ type Recorder struct {
 // NewRecorder starts one.
 func NewRecorder(options Options) *Recorder {
 	r := &Recorder{Options: options, looks: make(chan Look, 16), stop: make(chan struct{}), until: -1}
+	r.encoder.streamer.Fine = true
 	r.running.Go(r.run)
 	return r
 }
@@ -156,13 +159,14 @@ func (r *Recorder) save(looked time.Duration) {
 	for len(r.ready) > 0 && r.ready[0].end <= looked {
 		g := r.ready[0]
 		r.ready = slices.Delete(r.ready, 0, 1)
+		purges := r.Purges() // first, since a purge bars video before it is counted
 		if g.start() < time.Duration(r.barred.Load()) {
 			continue
 		}
 		row, data, err := g.stored(r.Clock, r.marks)
 		if err == nil {
 			row.Blur = string(r.Blur)
-			err = r.Store.AddSegment(r.Camera, row, data)
+			err = r.Store.AddSegment(r.Camera, row, data, purges)
 		}
 		r.report(err)
 	}

@@ -27,6 +27,7 @@ type Library struct {
 
 	snapshot atomic.Pointer[recognize.Gallery]
 	rulings  atomic.Pointer[rulings]
+	purges   atomic.Int64
 	training sync.Mutex // held while the slow parts are derived
 
 	mutex   sync.Mutex // guards the rest
@@ -54,6 +55,9 @@ func (l *Library) OnPurge(forget func(gone []recognize.Person)) {
 	defer l.mutex.Unlock()
 	l.onPurge = forget
 }
+
+// Purges returns the store's count of purges, as far as [Library.OnPurge] has told of them.
+func (l *Library) Purges() int64 { return l.purges.Load() }
 
 // Gallery returns the newest snapshot.
 func (l *Library) Gallery() *recognize.Gallery { return l.snapshot.Load() }
@@ -102,6 +106,7 @@ func (l *Library) Refresh(ctx context.Context, progress jobs.Progress) error {
 		return err
 	}
 	if state.Purges != l.state.Purges {
+		defer l.purges.Store(state.Purges)
 		defer l.onPurge(missing(l.people, people))
 	}
 	l.state, l.people, l.seconds, l.refused = state, people, seconds, refused
