@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,12 +75,14 @@ func watchMany(b *testing.B, video string, n int) {
 	b.ReportMetric(float64(delays[len(delays)-1]/n), "last-delay-ms")
 	b.ReportMetric(float64(slices.Max(delays)/n), "worst-delay-ms")
 	b.ReportMetric(float64(strings.Count(s.err.String(), "overloaded")), "warnings")
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.pid)) // Linux only
-	if peak := regexp.MustCompile(`VmHWM:\s+(\d+)`).FindSubmatch(status); peak != nil {
-		kilobytes, _ := strconv.Atoi(string(peak[1]))
-		b.ReportMetric(float64(kilobytes>>10), "peak-MB")
-	}
+	b.ReportMetric(s.peakMegabytes(), "peak-MB")
 	if *benchTracks != "" {
 		require.NoError(b, os.WriteFile(*benchTracks, []byte(s.out.String()), 0o600))
 	}
+}
+
+// peakMegabytes needs Linux.
+func (s *stage) peakMegabytes() float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.pid))
+	return s.reading(string(status), `VmHWM:\s*`) / 1024
 }

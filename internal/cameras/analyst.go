@@ -31,6 +31,10 @@ type analyst struct {
 	camera *Camera
 	clips  atomic.Pointer[clips.Recorder] // while it keeps any
 
+	// urgent means that a face in view is new, and has no verdict.
+	urgent atomic.Bool
+	faceAt atomic.Int64 // when a face was last in view, on the camera's time line
+
 	working  sync.Mutex // guards these
 	pipeline *pipeline.Pipeline
 	latest   stream.Picture
@@ -52,6 +56,7 @@ type view struct {
 	time, interval time.Duration
 	faces          []pipeline.Face
 	predicted      []pipeline.Face // the same, a prediction later
+	living         bool            // it has tracks, in view or just lost, that are not fixtures
 	askew          bool            // the frame may not be upright, so its faces are not known
 }
 
@@ -63,8 +68,9 @@ func newAnalyst(c *Camera, rule recognize.Rule, lastTrack int) *analyst {
 
 func (a *analyst) start(rule recognize.Rule) {
 	h, settings := a.camera.hub, a.camera.Settings()
+	a.camera.limits.Store(new(settings.Limits()))
 	a.pipeline = pipeline.New(h.library.Pack, h.library.Gallery, pipeline.Options{
-		Limits: settings.Limits(), Rule: rule, Overrule: h.library.Overrule, LastTrack: a.lastTrack,
+		Limits: settings.Limits(), Continuous: settings.Kind() == config.Network, Rule: rule, Overrule: h.library.Overrule, LastTrack: a.lastTrack,
 		KeepPath: h.options.KeepPath, KeepCrops: true, Landmarks: settings.Role == config.KioskRole, Timed: h.Metrics.Stage,
 	}, a.report)
 	a.pipeline.Notice(settings.Rotate == "")
@@ -172,8 +178,10 @@ func (a *analyst) analyse(p stream.Picture, must bool) (view, error) {
 	if !askew && err == nil {
 		a.record(p, a.pipeline.Faces(p.Time))
 	}
-	return view{p.Width, p.Height, p.Time, p.Interval, a.pipeline.Faces(p.Time), a.pipeline.Faces(p.Time + prediction), askew}, err
+	return view{p.Width, p.Height, p.Time, p.Interval, a.pipeline.Faces(p.Time), a.pipeline.Faces(p.Time + prediction), a.pipeline.Busy(), askew}, err
 }
+
+func (a *analyst) lastFace() time.Duration { return time.Duration(a.faceAt.Load()) }
 
 func (a *analyst) latestView() view {
 	a.mutex.Lock()
@@ -185,6 +193,10 @@ func (a *analyst) show(v view, captured time.Time) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	a.view = v
+	a.urgent.Store(slices.ContainsFunc(v.faces, func(f pipeline.Face) bool { return f.AwaitsVerdict(v.time) }))
+	if v.living {
+		a.faceAt.Store(int64(v.time))
+	}
 	a.load.add(captured, time.Now())
 	a.camera.metrics.Analysed.Inc()
 	a.camera.metrics.Delay.Observe(time.Since(captured).Seconds())
@@ -205,6 +217,7 @@ func (a *analyst) flush() {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	a.view.faces, a.load = nil, load{}
+	a.urgent.Store(false)
 }
 
 // dropOld forgets faces that have gone, also while the camera is paused or offline.

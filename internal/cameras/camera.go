@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"facelive/capture"
+	"facelive/detect"
 	"facelive/internal/cameras/metrics"
 	"facelive/internal/cameras/ring"
 	"facelive/internal/cameras/stream"
@@ -51,8 +52,11 @@ type Camera struct {
 	inbox    chan capture.Packet // from a sender
 	needsKey atomic.Bool
 	packets  atomic.Pointer[ring.Ring] // of a network camera, while it is connected
-	resting  atomic.Bool               // it waits for its turn
-	quarters atomic.Int32              // by which its frames are turned clockwise
+	dozing   atomic.Bool               // nothing happens before it, so it is not decoded
+	woke     atomic.Int64              // when it last stopped dozing, as Unix nanoseconds
+	limits   atomic.Pointer[detect.Limits]
+	resting  atomic.Bool  // it waits for its turn
+	quarters atomic.Int32 // by which its frames are turned clockwise
 
 	mutex  sync.Mutex
 	state  State
@@ -126,7 +130,7 @@ func (c *Camera) change(own config.Camera) error {
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if moved || settings.KeepsSound() != before.KeepsSound() || c.paused != stored.Paused {
+	if moved || settings.Substream != before.Substream || settings.KeepsSound() != before.KeepsSound() || c.paused != stored.Paused {
 		c.paused = stored.Paused
 		stream.Replace(c.switched, struct{}{})
 	}
@@ -218,6 +222,14 @@ func (c *Camera) abandoned(now time.Time) bool {
 
 var errClosed = errors.New("the camera closed the connection; if this goes on, check its cable or Wi-Fi, and close other programs that watch it")
 
+// retryAfter returns the least wait after a failure. Cameras lock out those who keep trying a password.
+func retryAfter(err error) time.Duration {
+	if errors.Is(err, capture.ErrPassword) {
+		return 30 * time.Second
+	}
+	return 0
+}
+
 // run connects, and connects again, until the camera is stopped.
 func (c *Camera) run() {
 	defer close(c.finished)
@@ -246,10 +258,7 @@ func (c *Camera) run() {
 			if frames > 0 || c.Settings().Kind() == config.Sender {
 				wait = soonest
 			}
-			if errors.Is(err, capture.ErrPassword) { // cameras lock out those who keep trying a password
-				wait = 30 * time.Second
-			}
-			retry = time.After(wait)
+			retry = time.After(max(wait, retryAfter(err)))
 		}
 		select {
 		case <-c.ctx.Done():
@@ -285,7 +294,7 @@ func (c *Camera) session() (frames int, err error) {
 		case err := <-failed:
 			return frames, err
 		case <-c.stall():
-			if c.resting.Load() || network && c.opening() {
+			if c.resting.Load() || c.dozing.Load() || time.Since(time.Unix(0, c.woke.Load())) < pictureLimit || network && c.opening() {
 				continue
 			}
 			reason := "no picture comes from the camera; plug it in again, and close other programs that use it"

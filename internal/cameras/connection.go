@@ -2,11 +2,14 @@ package cameras
 
 import (
 	"context"
+	"errors"
+	"io"
 	"sync"
 	"time"
 
 	"facelive/capture"
 	"facelive/internal/cameras/ring"
+	"facelive/internal/config"
 )
 
 // openLimit is how long a network camera may take to answer. Zero is capture's own, and tests shorten it.
@@ -26,32 +29,115 @@ func (c *Camera) opening() bool {
 }
 
 // connection is a network camera as a source. One goroutine only reads its packets
-// into a ring, and the decoder follows the ring like any other reader.
+// into a ring, and the decoder follows the ring like any other reader, unless the camera dozes.
 type connection struct {
-	*capture.Decoder
+	camera  *Camera
+	ctx     context.Context
 	stop    context.CancelFunc
 	reading sync.WaitGroup
+	// gate says whether it is this camera's turn to be decoded.
+	gate func(key bool) bool
+	gap  time.Duration // that thinning may leave
+
+	packets  *ring.Ring
+	follower *ring.Reader
+	decoder  *capture.Decoder // nil while it dozes, which also frees its pictures
+	nodding  bool             // the decoder has been told that nothing more comes
+	woke     time.Time
+	arrived  time.Time     // of the latest unit decoded
+	noted    time.Duration // the latest unit that the watch has had
+	from     time.Duration // frames before this are decoded only to reach it
+	shown    time.Duration // the latest frame given out
+	watch
 }
 
-func (c *Camera) connect(ctx context.Context, address string) (capture.Source, error) {
+func (c *Camera) connect(ctx context.Context, settings config.Camera) (capture.Source, error) {
 	ctx, stop := context.WithCancel(ctx)
-	demuxer, err := capture.OpenDemuxer(ctx, address, capture.DemuxerOptions{OpenLimit: openLimit, Sound: c.Settings().KeepsSound()})
+	demuxer, err := capture.OpenDemuxer(ctx, settings.Address(), capture.DemuxerOptions{OpenLimit: openLimit, Sound: settings.KeepsSound()})
 	if err != nil {
 		stop()
 		return nil, err
 	}
-	packets := ring.New()
-	follower := packets.Latest()
-	n := &connection{stop: stop, Decoder: capture.NewDecoder(ctx, func() (capture.Unit, error) { return follower.Next(ctx) })}
-	n.KeepUp()
-	c.packets.Store(packets)
+	n := &connection{camera: c, ctx: ctx, stop: stop, packets: ring.New(), noted: -1, shown: -1}
+	n.motion.Watches = c.watches
+	n.wake(0)
+	c.packets.Store(n.packets)
 	n.reading.Go(func() {
 		defer demuxer.Close()
 		defer c.packets.Store(nil)
-		packets.Close(c.receive(demuxer, packets))
+		n.packets.Close(c.receive(demuxer, n.packets))
 	})
+	if settings.Substream != "" {
+		n.reading.Go(func() { n.watchSubstream(ctx, settings.SubstreamAddress()) })
+	}
 	return n, nil
 }
+
+// wake starts decoding at the keyframe before a time.
+func (n *connection) wake(from time.Duration) {
+	n.follower, n.from, n.woke, n.nodding = n.packets.From(from), max(from, n.shown+1), time.Now(), false
+	n.decoder = capture.NewDecoder(n.ctx, n.nextUnit)
+	n.decoder.KeepUp()
+	n.decoder.Gate(func(key bool) bool { return n.gate(key) })
+}
+
+func (n *connection) nextUnit() (capture.Unit, error) {
+	if n.nodding {
+		return capture.Unit{}, io.EOF
+	}
+	u, err := n.follower.Next(n.ctx)
+	if err != nil || u.Stream.IsSound() {
+		return u, err
+	}
+	if u.DTS > n.noted {
+		n.noted = u.DTS
+		n.note(u)
+		n.nodding = n.shown >= n.from && n.drowsy(u)
+	}
+	if n.arrived = u.Arrived; u.Arrived.Before(n.woke) { // it was left on purpose, so it is not late
+		u.Arrived = n.woke
+	}
+	return u, nil
+}
+
+// Next implements [capture.Source].
+func (n *connection) Next() (time.Duration, error) {
+	for {
+		n.decoder.Thin(n.gap)
+		at, err := n.decoder.Next()
+		switch {
+		case n.nodding && errors.Is(err, io.EOF):
+			n.decoder.Close()
+			n.decoder = nil
+			from, err := n.doze()
+			if err != nil {
+				return 0, err
+			}
+			n.wake(from)
+		case err != nil, at >= n.from && !n.nodding:
+			return at, err
+		}
+	}
+}
+
+// Frame implements [capture.Source].
+func (n *connection) Frame() (*capture.Frame, error) {
+	f, err := n.decoder.Frame()
+	if err != nil {
+		return nil, err
+	}
+	n.shown, n.swept = f.Time, f.Time
+	if f.Time-n.compared >= 2*glanceEvery && !n.hasSubstream(time.Now()) {
+		n.compare(f)
+	}
+	return f, nil
+}
+
+// Thin is like [capture.Video.Thin].
+func (n *connection) Thin(gap time.Duration) { n.gap = gap }
+
+// catchingUp reports whether the latest frame is one that came while the camera dozed.
+func (n *connection) catchingUp() bool { return n.arrived.Before(n.woke) }
 
 // receive moves packets onto the camera's time line, from the first keyframe on. It always returns an error.
 func (c *Camera) receive(from *capture.Demuxer, to *ring.Ring) error {
@@ -72,5 +158,7 @@ func (c *Camera) receive(from *capture.Demuxer, to *ring.Ring) error {
 func (n *connection) Close() {
 	n.stop()
 	n.reading.Wait()
-	n.Decoder.Close()
+	if n.decoder != nil {
+		n.decoder.Close()
+	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // governor sheds work, evenly, when the machine cannot keep up with its cameras.
-// First every camera is analysed more frugally, and as often as there is time for.
+// First every camera is analysed more frugally, but for the faces that await a verdict.
 // That has an end, since the longer the gap between two looks, the more each costs.
 // Then the cameras take turns, each resting, undecoded, for the same share of the time.
 type governor struct {
@@ -103,18 +103,20 @@ func (h *Hub) govern() {
 			busy += h.library.Pack.Busy() / probes
 		}
 		var running int
+		online := false
 		var delay time.Duration
 		for _, c := range h.Cameras() {
-			if s := c.Status(); s.State == Online {
+			s := c.Status()
+			if online = online || s.State == Online; s.State == Online && !s.Dozing {
 				running, delay = running+1, delay+time.Duration(s.Delay)*time.Millisecond
 			}
 		}
 		delay /= time.Duration(max(running, 1))
 		changed := h.governor.adjust(time.Now(), busy, delay, running)
-		h.online.Store(running > 0)
+		h.online.Store(online)
 		h.strained.Store(running > 0 && (busy > fullest || delay > pipeline.Beat))
 		if frugal, _ := h.governor.state(); changed && frugal {
-			h.options.Log.Warn("overloaded: all cameras get less attention, so brief visits may be missed; use fewer or smaller streams, or raise min_face", "cameras", running)
+			h.options.Log.Warn("overloaded: faces that have a verdict get less attention, so brief visits may be missed; use fewer or smaller streams, or raise min_face", "cameras", running)
 		} else if changed {
 			h.options.Log.Info("keeping up again")
 		}

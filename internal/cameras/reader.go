@@ -18,7 +18,7 @@ func (c *Camera) open(ctx context.Context) (capture.Source, error) {
 		return capture.NewReceiver(ctx, c.inbox, func() { c.needsKey.Store(true) }), nil
 	}
 	if settings := c.Settings(); settings.Kind() == config.Network {
-		return c.connect(ctx, settings.Address())
+		return c.connect(ctx, settings)
 	}
 	return c.hub.open(ctx, c.Settings())
 }
@@ -65,7 +65,7 @@ func (c *Camera) read(ctx context.Context, toAnalyse, toPaint chan stream.Pictur
 func (r *reader) play(ctx context.Context, source capture.Source, offset time.Duration) error {
 	network, gated := source.(*connection)
 	if gated {
-		network.Gate(r.awake)
+		network.gate = r.awake
 	}
 	for ctx.Err() == nil {
 		at, err := source.Next()
@@ -112,7 +112,15 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 		r.camera.hub.Metrics.Stage("convert", captured)
 		f.Time = r.origin + at
 		p := stream.Picture{Frame: f, Captured: captured, Interval: r.interval, Quarters: quarters}
-		if (due || r.camera.hidesFaces()) && stream.Replace(r.toAnalyse, p) {
+		if gated {
+			p.Captured = network.arrived
+		}
+		if gated && due && network.catchingUp() { // these are the first moments of a visit
+			select {
+			case r.toAnalyse <- p:
+			case <-ctx.Done():
+			}
+		} else if (due || r.camera.hidesFaces()) && stream.Replace(r.toAnalyse, p) {
 			r.camera.metrics.Dropped.Inc()
 		}
 		if watched && !r.camera.hidesFaces() {
@@ -122,11 +130,12 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 	return ctx.Err()
 }
 
-// awake reports whether it is this camera's turn. One that is watched does not rest.
+// awake reports whether it is this camera's turn. One that is watched does not rest, nor one with a face that awaits its verdict.
 func (r *reader) awake(key bool) bool {
 	frugal, share := r.camera.hub.governor.state()
-	r.pace.Frugal = frugal
-	if r.camera.Broadcast.Viewers() > 0 {
+	urgent := r.camera.analyst.urgent.Load()
+	r.pace.Frugal = frugal && !urgent
+	if urgent || r.camera.Broadcast.Viewers() > 0 {
 		share = 0
 	}
 	awake := r.turns.awake(time.Now(), key, share)

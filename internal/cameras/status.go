@@ -33,8 +33,10 @@ type Status struct {
 	// FaceSize is the median width of recent faces, in pixels, or 0 before the first.
 	FaceSize int `json:"face_size"`
 	// Looks is how many frames a second are analysed, and Delay how many milliseconds after they came.
-	Looks      float64      `json:"looks_per_second"`
-	Delay      int          `json:"delay_ms"`
+	Looks float64 `json:"looks_per_second"`
+	Delay int     `json:"delay_ms"`
+	// Dozing means that nothing happens before it, so that its video is not decoded.
+	Dozing     bool         `json:"dozing"`
 	Overloaded bool         `json:"overloaded"`
 	Viewers    int          `json:"viewers"`
 	Faces      []StatusFace `json:"faces"`
@@ -74,6 +76,9 @@ func (c *Camera) Status() Status {
 		s.FPS = int(math.Round(1 / a.view.interval.Seconds()))
 	}
 	s.Looks, s.Delay = math.Round(10*a.load.rate)/10, int(a.load.delay.Milliseconds())
+	if s.Dozing = c.dozing.Load(); s.Dozing {
+		s.Looks, s.Delay = 0, 0
+	}
 	s.Overloaded, _ = c.hub.governor.state()
 	if len(a.sizes) > 0 {
 		s.FaceSize = int(slices.Sorted(slices.Values(a.sizes))[len(a.sizes)/2])

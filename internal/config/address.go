@@ -91,6 +91,16 @@ func (c Camera) Address() string {
 	return scheme + "://" + url.UserPassword(c.Username, c.Password).String() + "@" + rest
 }
 
+// SubstreamAddress is like [Camera.Address]. The substream has the camera's user and password only on the same host.
+func (c Camera) SubstreamAddress() string {
+	login := userPart.FindString(c.Address())
+	if login == "" || userPart.MatchString(c.Substream) || !SameHost(c.Source, c.Substream) {
+		return c.Substream
+	}
+	_, rest, _ := strings.Cut(c.Substream, "://")
+	return login + rest
+}
+
 // TakeCredentials moves a user and a password that were pasted with the address to their own fields.
 func (c *Camera) TakeCredentials() error {
 	if c.Kind() != Network {

@@ -20,16 +20,17 @@ import (
 
 // Camera is described in [Sample]. Its JSON has the same keys.
 type Camera struct {
-	Name     string            `json:"name"`
-	Source   string            `json:"source"`
-	Username string            `json:"username"`
-	Password string            `json:"password,omitempty"`
-	Loop     bool              `json:"-"`
-	MinFace  uint16            `json:"min_face" yaml:"min_face"`
-	Watch    Areas             `json:"watch"`
-	Ignore   Areas             `json:"ignore"`
-	Paused   bool              `json:"paused,omitempty"`
-	Rotate   pipeline.Rotation `json:"rotate"`
+	Name      string            `json:"name"`
+	Source    string            `json:"source"`
+	Substream string            `json:"substream"`
+	Username  string            `json:"username"`
+	Password  string            `json:"password,omitempty"`
+	Loop      bool              `json:"-"`
+	MinFace   uint16            `json:"min_face" yaml:"min_face"`
+	Watch     Areas             `json:"watch"`
+	Ignore    Areas             `json:"ignore"`
+	Paused    bool              `json:"paused,omitempty"`
+	Rotate    pipeline.Rotation `json:"rotate"`
 	// These may be empty; [Config.Complete] fills them in.
 	Role       Role                 `json:"role,omitempty"`
 	Strictness recognize.Strictness `json:"strictness,omitempty"`
@@ -143,6 +144,8 @@ func (c *Camera) Check(others []Camera) (err error) {
 	}
 	c.Source = strings.TrimSpace(c.Source)
 	scheme, _, _ := strings.Cut(strings.ToLower(c.Source), "://")
+	c.Substream = strings.TrimSpace(c.Substream)
+	subScheme, _, _ := strings.Cut(strings.ToLower(c.Substream), "://")
 	c.Role = Role(strings.ToLower(string(c.Role)))
 	switch {
 	case c.Role != "" && c.Role != WatchRole && c.Role != KioskRole:
@@ -153,6 +156,8 @@ func (c *Camera) Check(others []Camera) (err error) {
 		return Mistake{"strictness", errStrictness.Error()}
 	case c.Rotate != "" && !slices.Contains(pipeline.Rotations, c.Rotate):
 		return Mistake{"rotate", "rotate should be " + valueAdvice["pipeline.Rotation"]}
+	case c.Substream != "" && (c.Kind() != Network || !slices.Contains(schemes, subScheme)):
+		return Mistake{"substream", "substream should be another address of a network camera, such as rtsp://192.0.2.10/sub"}
 	case c.Source == "":
 		return Mistake{"source", "it has no source"}
 	case c.Kind() == Network && !slices.Contains(schemes, scheme):

@@ -26,6 +26,9 @@ cameras:
 #    # address; a video file, from this file's folder; or whip, to wait for a
 #    # sender at /whip/door.
 #    source: rtsp://user:password@192.0.2.10/stream
+#    # The camera's small stream. It is watched for movement, so that the large
+#    # one is decoded only when something happens.
+#    substream: ""
 #    # In place of those in the address. These need no percent-encoding.
 #    username: ""
 #    password: ""

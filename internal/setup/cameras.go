@@ -62,6 +62,13 @@ func edited(before config.Camera, patch Patch) (config.Camera, error) {
 	if err != nil {
 		return c, config.Mistake{Place: "source", Advice: err.Error()}
 	}
+	c.Substream, err = config.Unmasked(strings.TrimSpace(c.Substream), before.Substream)
+	if sub := (config.Camera{Source: c.Substream}); err == nil {
+		err = sub.TakeCredentials() // only to refuse what would be shown in part
+	}
+	if err != nil {
+		return c, config.Mistake{Place: "substream", Advice: err.Error()}
+	}
 	if c.Source == "" || c.Kind() == config.File {
 		return c, config.Mistake{Place: "source", Advice: "give a camera's address, such as rtsp://192.0.2.10/stream, a webcam's number, or whip; a file cannot be a camera here"}
 	}

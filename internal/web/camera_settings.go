@@ -63,9 +63,9 @@ func (s *server) cameraSettings(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	hasPassword := c.Password != ""
-	c.Source, c.Password, c.Paused = config.Masked(c.Source), "", false
+	c.Source, c.Substream, c.Password, c.Paused = config.Masked(c.Source), config.Masked(c.Substream), "", false
 	if c.Origin != config.FromApp {
-		c.Source, c.Username = "", ""
+		c.Source, c.Substream, c.Username = "", "", ""
 	}
 	return reply(w, struct {
 		config.Camera

@@ -33,6 +33,8 @@ type Options struct {
 	Rotate Rotation
 	// EveryFrame looks at all frames, not about ten a second.
 	EveryFrame bool
+	// Continuous means that one gap between two frames is no sign that the source is sparse, as a time-lapse is.
+	Continuous bool
 	// Landmarks has the detector look at each face in every frame that is looked at.
 	Landmarks bool
 	KeepPath  bool
@@ -67,6 +69,7 @@ type Pipeline struct {
 	wall         wall
 	lastGallery  *recognize.Gallery
 	frugal       bool
+	sparse       bool          // the last frame came long after the one before
 	started      int           // the latest track's number
 	lastAnalysed time.Duration // the time of the last analysed frame
 }
@@ -90,6 +93,7 @@ var nobody = recognize.NewGallery(nil, nil, nil)
 func Nobody() *recognize.Gallery { return nobody }
 
 // SetFrugal makes the pipeline search and sample less, for a machine that cannot keep up.
+// Only then do samples depend on the verdict: a face that awaits one gets them all.
 func (p *Pipeline) SetFrugal(frugal bool) { p.frugal, p.scanner.Frugal = frugal, frugal }
 
 // Feed takes the source's next frame. Frames that its [Pace] would pass over
@@ -123,7 +127,9 @@ func (p *Pipeline) analyse(f *capture.Frame) error {
 	}
 	// When frames are far apart, as in a time-lapse, a face may show in only one.
 	const sparseGap = 400 * time.Millisecond
-	return p.step(f, found, owners, f.Time-p.lastAnalysed > sparseGap || f.Time == 0)
+	sparse, wasSparse := f.Time-p.lastAnalysed > sparseGap, p.sparse
+	p.sparse = sparse && f.Time-p.lastAnalysed < VisitGap/2
+	return p.step(f, found, owners, sparse && (wasSparse || !p.options.Continuous) || f.Time == 0)
 }
 
 // Photo names the faces of a still picture, and returns that picture turned
@@ -211,7 +217,7 @@ func (p *Pipeline) observe(s *trackState, ff *frameFaces, i int, onlyChance bool
 		return nil
 	}
 	s.look, s.detection, s.detectedAt = ff.looks[i], d, at
-	s.set.Frugal = p.frugal
+	s.set.Frugal = p.frugal && !awaitsVerdict(s.verdict, at-s.motion.Start)
 	if ff.blurred[i] || !s.wantsSample(at, s.look.Quality, d.Box.W) {
 		return ff.err
 	}
@@ -283,6 +289,11 @@ func (p *Pipeline) Track(id int) (Track, bool) {
 		}
 	}
 	return Track{}, false
+}
+
+// Busy reports whether it has any track but fixtures.
+func (p *Pipeline) Busy() bool {
+	return slices.ContainsFunc(p.living, func(s *trackState) bool { return !s.stillness.fixture })
 }
 
 // Tracks returns the living ones.

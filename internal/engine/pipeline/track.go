@@ -100,3 +100,13 @@ type Face struct {
 	Start   time.Duration
 	Fixture bool
 }
+
+// AwaitsVerdict reports whether more looks at the face, at a time, are likely to give it one.
+func (f Face) AwaitsVerdict(at time.Duration) bool {
+	return !f.Hidden && awaitsVerdict(f.Verdict, at-f.Start)
+}
+
+func awaitsVerdict(v recognize.Verdict, age time.Duration) bool {
+	const patience = 4 * time.Second // a face that is still undecided then is too poor
+	return v.Status == recognize.Undecided && age < patience
+}

@@ -1,0 +1,184 @@
+package cameras
+
+import (
+	"context"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"facelive/capture"
+	"facelive/face"
+	"facelive/internal/cameras/sentry"
+	"facelive/internal/config"
+	"facelive/internal/store"
+)
+
+const (
+	// A camera dozes once it has had no track for afterFace, and nothing has moved for afterStir.
+	afterFace, afterStir = 1500 * time.Millisecond, 2 * time.Second
+	// lead is how long before a sign of movement its frames are looked at. A substream may lag its camera.
+	lead = 700 * time.Millisecond
+	// sweepEvery is how often a keyframe is searched anyway, for somebody who came unnoticed and stands still.
+	sweepEvery = 30 * time.Second
+	// glanceEvery is the least time between two pictures that are compared.
+	glanceEvery = 190 * time.Millisecond
+)
+
+// watch is what a network camera knows of whether anything is happening. While nothing is,
+// the camera dozes: its packets go into the ring, and are not decoded.
+type watch struct {
+	sizes  sentry.Sizes
+	motion sentry.Motion
+	// stirred is when something last moved, compared the time of the last picture compared, and swept that of the last looked at.
+	stirred, compared, swept time.Duration
+	// These are the substream's, as Unix nanoseconds: when it last gave a picture, and last showed movement.
+	subSeen, subStirred atomic.Int64
+}
+
+func (w *watch) hasSubstream(now time.Time) bool {
+	return now.Sub(time.Unix(0, w.subSeen.Load())) < time.Second
+}
+
+// needsFrames reports whether anything but movement keeps a camera awake.
+func (c *Camera) needsFrames() bool {
+	return c.Broadcast.Viewers() > 0 || c.Settings().Role == config.KioskRole
+}
+
+// watches maps a point of the picture as it comes into the camera's areas, which are of the turned picture.
+func (c *Camera) watches(p face.Point) bool {
+	for range c.quarters.Load() {
+		p = face.Point{X: 1 - p.Y, Y: p.X}
+	}
+	return c.limits.Load().Allow(&capture.Frame{Width: 1, Height: 1}, p)
+}
+
+// note takes each unit of video, and returns whether it shows that something has moved.
+func (n *connection) note(u capture.Unit) bool {
+	stirred := u.PTS
+	if grew := n.sizes.Grew(u); n.hasSubstream(time.Now()) {
+		stirred -= max(u.Arrived.Sub(time.Unix(0, n.subStirred.Load())), 0)
+	} else if !grew {
+		return false
+	}
+	if stirred <= n.stirred+glanceEvery/2 {
+		return false
+	}
+	n.stirred = stirred
+	return true
+}
+
+// compare takes a decoded picture, and returns whether it shows that something has moved.
+func (n *connection) compare(f *capture.Frame) bool {
+	n.compared = f.Time
+	changed := n.motion.Changed(f, f.Time-n.camera.analyst.lastFace() < afterFace)
+	if changed {
+		n.stirred = max(n.stirred, f.Time)
+	}
+	return changed
+}
+
+// drowsy reports whether the camera may doze from a unit on.
+func (n *connection) drowsy(u capture.Unit) bool {
+	a := n.camera.analyst
+	return a.latestView().time >= n.shown && !n.camera.needsFrames() && (n.hasSubstream(time.Now()) || n.sizes.Suffice()) &&
+		n.shown-a.lastFace() > afterFace && u.PTS-n.stirred > afterStir
+}
+
+// doze reads packets until there is a reason to decode them, and returns from when on frames should be looked at.
+func (n *connection) doze() (from time.Duration, err error) {
+	c := n.camera
+	c.dozing.Store(true)
+	defer func() {
+		c.woke.Store(time.Now().UnixNano())
+		c.dozing.Store(false)
+	}()
+	margin := lead
+	if c.keepsClips() && c.hidesFaces() { // such a clip is made of the frames that are looked at
+		margin = store.ClipMargin
+	}
+	for {
+		u, err := n.follower.Next(n.ctx)
+		if err != nil {
+			return 0, err
+		}
+		if u.Stream.IsSound() {
+			continue
+		}
+		n.noted = u.DTS
+		substream := n.hasSubstream(time.Now())
+		switch before := n.compared; {
+		case n.note(u):
+			return n.stirred - margin, nil
+		case c.needsFrames():
+			return u.PTS, nil
+		case !substream && !n.sizes.Suffice():
+			return u.PTS - 2*lead, nil
+		case !substream && u.Key && u.PTS-before >= glanceEvery && n.compareKeyframe(u):
+			return before - margin + lead, nil // it happened at some time since the last
+		case u.Key && u.PTS-n.swept >= sweepEvery:
+			return u.PTS, nil
+		}
+	}
+}
+
+// compareKeyframe takes one that cannot be decoded by itself for a change.
+func (n *connection) compareKeyframe(u capture.Unit) bool {
+	sent := false
+	decoder := capture.NewDecoder(n.ctx, func() (capture.Unit, error) {
+		if sent {
+			return u, io.EOF
+		}
+		sent = true
+		return u, nil
+	})
+	defer decoder.Close()
+	if _, err := decoder.Next(); err != nil {
+		return true
+	}
+	f, err := decoder.Frame()
+	return err != nil || n.compare(f)
+}
+
+// watchSubstream compares its pictures until ctx ends. While it fails, the camera goes by its main stream.
+func (n *connection) watchSubstream(ctx context.Context, address string) {
+	for logged := ""; ctx.Err() == nil; {
+		err := n.readSubstream(ctx, address)
+		if ctx.Err() == nil && err.Error() != logged {
+			logged = err.Error()
+			n.camera.log.Warn("the substream cannot be read, so the main stream is watched", "reason", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(max(retryAfter(err), 5*time.Second)):
+		}
+	}
+}
+
+func (n *connection) readSubstream(ctx context.Context, address string) error {
+	video, err := capture.OpenNetwork(ctx, address)
+	if err != nil {
+		return err
+	}
+	defer video.Close()
+	video.Thin(glanceEvery)
+	motion := sentry.Motion{Watches: n.camera.watches}
+	for next := time.Duration(0); ; {
+		at, err := video.Next()
+		if err != nil {
+			return err
+		}
+		if at < next {
+			continue
+		}
+		next = at + glanceEvery
+		f, err := video.Frame()
+		if err != nil {
+			return err
+		}
+		a := n.camera.analyst
+		if now := time.Now().UnixNano(); motion.Changed(f, !n.camera.dozing.Load() && a.latestView().time-a.lastFace() < afterFace) {
+			n.subStirred.Store(now)
+		}
+		n.subSeen.Store(time.Now().UnixNano())
+	}
+}
