@@ -61,7 +61,7 @@ func (ff *frameFaces) Same(t *track.Track, i int, doubt bool) bool {
 	changed := !doubt && look.Resembles(&s.look) < minSameCorrelation
 	if changed {
 		_, likeness := s.look.Locate(ff.frame, ff.found[i].Box) // the change may be only jitter in the detector's box
-		changed = likeness < minSameCorrelation
+		changed = likeness < minSameCorrelation && !fitsSketch(s.sketch, ff.frame, ff.found[i].Landmarks)
 	}
 	if doubt || changed || s.mismatched || ff.drifted(s, i) {
 		v := ff.vector(i, s.mirrorsNext())

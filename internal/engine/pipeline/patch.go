@@ -28,10 +28,9 @@ func (p *patch) add(f *capture.Frame, area face.Box) {
 	}
 }
 
-// detail returns each inner cell less the mean of its surroundings, scaled to unit length.
+// detail returns each inner cell less the mean of those so far from it, scaled to unit length.
 // That takes out the light's level, its strength and its slope.
-func (p *patch) detail() []float64 {
-	const reach = 2
+func (p *patch) detail(reach int) []float64 {
 	detail := make([]float64, 0, len(p))
 	for y := reach; y < patchSide-reach; y++ {
 		for x := reach; x < patchSide-reach; x++ {

@@ -58,10 +58,11 @@ func (s *stillness) watch(f *capture.Frame, box face.Box) {
 	}
 	lasted := min(f.Time-s.opened, 2*exposure) // a gap shows nothing
 	lasted += lasted / time.Duration(s.frames-1)
+	const reach = 2
 	// The halves show the same moment, so what differs between them is noise.
-	noise := 1 - floats.Dot(s.halves[0].detail(), s.halves[1].detail())
+	noise := 1 - floats.Dot(s.halves[0].detail(reach), s.halves[1].detail(reach))
 	floats.Add(s.halves[0][:], s.halves[1][:])
-	detail := s.halves[0].detail()
+	detail := s.halves[0].detail(reach)
 	s.halves, s.frames = [2]patch{}, 0
 	const mostNoise = 0.3 // more than this is a quick movement
 	limit := leastChange*max(plainWidth/s.area.W, 1) + min(noise, mostNoise)

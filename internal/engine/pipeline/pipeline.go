@@ -217,6 +217,7 @@ func (p *Pipeline) observe(s *trackState, ff *frameFaces, i int, onlyChance bool
 		return nil
 	}
 	s.look, s.detection, s.detectedAt = ff.looks[i], d, at
+	s.sketch = sketchOf(ff.frame, d.Landmarks, 0)
 	s.set.Frugal = p.frugal && !awaitsVerdict(s.verdict, at-s.motion.Start)
 	if ff.blurred[i] || !s.wantsSample(at, s.look.Quality, d.Box.W) {
 		return ff.err

@@ -47,5 +47,6 @@ func (p *Pipeline) rejoin(s *trackState) *trackState {
 func (s *trackState) absorb(young *trackState, sample face.Sample) {
 	s.path = slices.Concat(s.path, young.path)
 	s.look, s.detection, s.detectedAt = young.look, young.detection, young.detectedAt
+	s.sketch = young.sketch
 	s.add(sample, young.crops[sample.ID])
 }

@@ -33,6 +33,7 @@ type trackState struct {
 	detectedAt time.Duration
 	detection  face.Detection
 	look       detect.Look
+	sketch     []float64
 
 	origin origin
 
