@@ -73,7 +73,7 @@ func (h *History) faceOf(ctx context.Context, person string, sightings []string)
 
 func (h *History) findMore(ctx context.Context, person string, photos []recognize.Photo, m *Matches) error {
 	centre := recognize.Centre(photos)
-	means, err := h.sightingsNear(ctx, centre)
+	means, err := h.sightingsNear(ctx, centre, false)
 	if err != nil {
 		return err
 	}

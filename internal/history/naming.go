@@ -34,6 +34,9 @@ func (h *History) name(ctx context.Context) error {
 			return err
 		}
 	}
+	if h.hasSigns() {
+		_ = h.store.AddSigns(h.network()) // on a full disk, a search is only slower
+	}
 	stored, unjudged, err := h.store.Backlog(h.network())
 	if err != nil || !stored {
 		return err

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"sync"
 
 	"facelive/face"
 	"facelive/internal/base/jobs"
@@ -53,7 +52,7 @@ func (h *History) SearchPhoto(ctx context.Context, path string, pick int, f Filt
 func (h *History) like(ctx context.Context, photos []recognize.Photo) ([]store.Appearance, error) {
 	guest := recognize.Person{ID: "guest", Mean: recognize.Centre(photos)}
 	rule, errRule := h.rule(recognize.Mean)
-	near, errScan := h.sightingsNear(ctx, guest.Mean)
+	near, errScan := h.sightingsNear(ctx, guest.Mean, true)
 	if err := cmp.Or(errRule, errScan); err != nil {
 		return nil, err
 	}
@@ -109,28 +108,4 @@ func (h *History) settle(ctx context.Context, opinions []store.Opinion, photos [
 		return err
 	}
 	return h.judge(ctx, opinions, guest, always(rule))
-}
-
-// sightingsNear returns, by id, the means of the sightings that may show a face.
-func (h *History) sightingsNear(ctx context.Context, centre face.Vector) (map[string]face.Vector, error) {
-	var mutex sync.Mutex
-	near, sought, least := map[string]face.Vector{}, centre.Pack(), h.library.Pack.Thresholds().Different
-	err := h.eachMean(ctx, func(id string, mean []byte) {
-		if cosine(sought, mean) > least {
-			mutex.Lock()
-			defer mutex.Unlock()
-			near[id], _ = face.Unpack(mean) // it has a length, since it has a cosine
-		}
-	})
-	return near, err
-}
-
-// cosine compares two packed vectors, several times faster than by unpacking them.
-func cosine(a, b []byte) float64 {
-	var ab, aa, bb int
-	for i := range min(len(a), len(b)) {
-		x, y := int(int8(a[i])), int(int8(b[i]))
-		ab, aa, bb = ab+x*y, aa+x*x, bb+y*y
-	}
-	return float64(ab) / math.Sqrt(float64(aa)*float64(bb))
 }

@@ -66,7 +66,7 @@ func addSet(tx *sqlx.Tx, sighting, network string, samples []face.Sample) error 
 	mean, _ := face.Mean(samples)
 	return execEach(tx, []any{sighting, network, string(encoded), packVectors(vectors), mean.Pack()},
 		"INSERT OR IGNORE INTO sets SELECT id, ?2, ?3, ?4 FROM sightings WHERE id = ?1",
-		"INSERT OR IGNORE INTO means SELECT id, ?2, ?5 FROM sightings WHERE id = ?1")
+		"INSERT OR IGNORE INTO means SELECT NULL, id, ?2, ?5 FROM sightings WHERE id = ?1")
 }
 
 // AddSets stores a network's sets, by sighting, for the sightings that are still there.
@@ -142,13 +142,13 @@ func (s *Store) Incomparable(network string) (n int, err error) {
 // Block is some means that lie together in the file.
 type Block int64
 
-const blockSize = 1024
+const blockSize = 1024 // as in the triggers of schema/2.sql
 
 // Blocks returns blocks that hold all the means between them.
 func (s *Store) Blocks() (blocks []Block, err error) {
 	var first, last int64
-	err = s.db.QueryRow("SELECT ifnull((SELECT min(rowid) FROM means), 0), ifnull((SELECT max(rowid) FROM means), -1)").Scan(&first, &last)
-	for ; first <= last; first += blockSize {
+	err = s.db.QueryRow("SELECT ifnull((SELECT min(number) FROM means), 0), ifnull((SELECT max(number) FROM means), -1)").Scan(&first, &last)
+	for first -= first % blockSize; first <= last; first += blockSize {
 		blocks = append(blocks, Block(first))
 	}
 	return blocks, err
@@ -157,10 +157,14 @@ func (s *Store) Blocks() (blocks []Block, err error) {
 // Means returns a network's packed means in a block, with their sightings. They come
 // as one row, since crossing from C for each would cost most of a search.
 func (s *Store) Means(network string, b Block) (ids []string, means [][]byte, err error) {
+	return s.means("+network = ? AND number >= ? AND number < ?", network, b, b+blockSize)
+}
+
+func (s *Store) means(where string, args ...any) (ids []string, means [][]byte, err error) {
 	var joined string
 	var packed []byte
 	err = s.db.QueryRow(`SELECT ifnull(group_concat(sighting, ' '), ''), CAST(group_concat(mean, '') AS BLOB)
-		FROM means WHERE network = ? AND rowid >= ? AND rowid < ?`, network, b, b+blockSize).Scan(&joined, &packed)
+		FROM means WHERE `+where, args...).Scan(&joined, &packed)
 	ids = strings.Fields(joined)
 	if err != nil || len(ids) == 0 {
 		return nil, nil, err

@@ -30,8 +30,14 @@ func (c *crowd) blend(v face.Vector, noise float32) face.Vector {
 // BenchmarkArchive stores 100,000 tracks of eight samples, each with real crops, and
 // needs 3 GB of scratch space. One in fifty is of each of two real faces, and the rest are
 // of 5,000 made-up people.
-func BenchmarkArchive(b *testing.B) {
-	const videos, each, samples, people = 1000, 100, 8, 5000
+func BenchmarkArchive(b *testing.B) { benchArchive(b, 1000, 100, 8) }
+
+// BenchmarkMillionTracks is the same up to the search by photo, with two samples to a track and no real crops.
+func BenchmarkMillionTracks(b *testing.B) { benchArchive(b, 100, 10_000, 2) }
+
+func benchArchive(b *testing.B, videos, each, samples int) {
+	const people = 5000
+	huge := videos*each > 100_000
 	testkit.NeedNeural(b)
 	c, ctx := newCrowd(b), b.Context()
 	a := history.New(c.Library)
@@ -50,6 +56,9 @@ func BenchmarkArchive(b *testing.B) {
 			}
 			who = c.blend(who, 0.6)
 			tracks[i] = store.Track{Number: i + 1, Start: float64(3 * i), End: float64(3*i + 5), Best: seen.Tracks[i%2].Best, Others: seen.Tracks[i%2].Others}
+			if huge {
+				tracks[i].Best, tracks[i].Others = store.Photo{Crop: []byte{0}}, nil
+			}
 			for range samples {
 				tracks[i].Samples = append(tracks[i].Samples, face.Sample{Vector: c.blend(who, 0.4), Quality: 0.8, Size: 70})
 			}
@@ -70,6 +79,10 @@ func BenchmarkArchive(b *testing.B) {
 	for b.Loop() {
 		timed("first-labels-ms", func() error { return a.Name(ctx) })
 		timed("photo-search-ms", func() error { return finds(a.SearchPhoto(ctx, photo, 0, history.Filter{})) })
+		timed("photo-search-again-ms", func() error { return finds(a.SearchPhoto(ctx, photo, 0, history.Filter{})) })
+		if huge {
+			continue
+		}
 		testkit.Enrol(b, c.Library, "Eileen", assets.EileenCollins)
 		timed("new-person-ms", func() error { return a.Name(ctx) })
 		timed("search-ms", func() error { return finds(a.Search("Eileen", history.Filter{})) })
@@ -83,6 +96,6 @@ func BenchmarkArchive(b *testing.B) {
 	}
 	info, err := os.Stat(filepath.Join(c.dir, "facelive.db"))
 	require.NoError(b, err)
-	b.ReportMetric(float64(info.Size())/(videos*each)/1000, "kB/track")
+	b.ReportMetric(float64(info.Size())/float64(videos*each)/1000, "kB/track")
 	b.ReportMetric(0, "ns/op")
 }

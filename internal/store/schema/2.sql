@@ -143,11 +143,22 @@ CREATE TABLE sets (
 
 -- The sets' means are apart, so that a scan of them all reads little.
 CREATE TABLE means (
+  number   INTEGER PRIMARY KEY,
   sighting TEXT NOT NULL REFERENCES sightings ON DELETE CASCADE ON UPDATE CASCADE,
   network  TEXT NOT NULL,
   mean     BLOB NOT NULL,
-  PRIMARY KEY (sighting, network)
+  UNIQUE (sighting, network)
 );
+
+-- The signs of the values of 1,024 means, from a number on. A search by photo reads these, and few of the means.
+CREATE TABLE signs (
+  block   INTEGER NOT NULL,
+  network TEXT NOT NULL,
+  signs   BLOB NOT NULL,
+  PRIMARY KEY (block, network)
+);
+CREATE TRIGGER mean_came AFTER INSERT ON means BEGIN DELETE FROM signs WHERE block = NEW.number / 1024 * 1024; END;
+CREATE TRIGGER mean_went AFTER DELETE ON means BEGIN DELETE FROM signs WHERE block = OLD.number / 1024 * 1024; END;
 
 -- By network, the cosine of their means above which two faces in view are a face and its reflection.
 CREATE TABLE copy_thresholds (

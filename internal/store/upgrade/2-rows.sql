@@ -14,7 +14,7 @@ INSERT INTO sightings (id, video, track, began, ended, quality, network, judged,
 SELECT t.id, video, number, began, ended, quality, ifnull(network, pack), judged AND NOT pinned, iif(pinned, NULL, opinion), claim, confidence,
   iif(pinned, opinion, NULL), iif(pinned AND opinion IS NOT NULL, 'someone_else', ''), person, stranger
 FROM tracks AS t JOIN videos ON videos.id = video LEFT JOIN networks USING (pack) ORDER BY t.rowid;
-INSERT INTO means SELECT t.id, network, mean FROM tracks AS t JOIN sightings USING (id) ORDER BY t.rowid;
+INSERT INTO means SELECT NULL, t.id, network, mean FROM tracks AS t JOIN sightings USING (id) ORDER BY t.rowid;
 
 INSERT INTO sightings (id, camera, visit, track, last_track, began, ended, quality, flaw, seen_as,
   network, judged, status, opinion, claim, confidence, evidence, decided, review, person, stranger)
@@ -22,14 +22,14 @@ SELECT s.id, cameras.id, visit, track, track, began / 1000.0, ended / 1000.0, 0.
   iif(review IN ('', 'correct'), person, NULL), ifnull(network, pack), 1, status, iif(review IN ('', 'correct'), person, NULL),
   ifnull(evidence ->> '$.best.similarity', 0), confidence, evidence, iif(review = '', NULL, person), review, person, iif(person IS NULL, stranger, NULL)
 FROM old_sightings AS s JOIN cameras ON name = s.camera LEFT JOIN networks USING (pack) ORDER BY s.rowid;
-INSERT INTO means SELECT id, network, mean FROM old_sightings JOIN sightings USING (id);
+INSERT INTO means SELECT NULL, id, network, mean FROM old_sightings JOIN sightings USING (id);
 
 -- A refusal whose sighting has gone, or has been read again by another pack, gets one that holds only its vector.
 CREATE TEMP TABLE refused AS
 SELECT r.rowid AS number, r.person, r.mean, ifnull(n.network, pack) AS network, s.id IS NULL AS gone, ifnull(s.id, lower(hex(randomblob(16)))) AS sighting
 FROM old_refusals AS r LEFT JOIN networks AS n USING (pack) LEFT JOIN sightings AS s ON s.id = r.sighting AND s.network = ifnull(n.network, pack);
 INSERT INTO sightings (id, track, began, ended, quality, expired, network, judged) SELECT sighting, 0, 0, 0, 0, 1, network, 1 FROM refused WHERE gone;
-INSERT INTO means SELECT sighting, network, mean FROM refused WHERE gone;
+INSERT INTO means SELECT NULL, sighting, network, mean FROM refused WHERE gone;
 
 -- Format 1 kept only the mean of these, which stands for the set.
 INSERT INTO sets
