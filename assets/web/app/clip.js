@@ -14,10 +14,12 @@ import { MarkLayer } from "./marks.js";
  * @param {number} time
  */
 function boxAt(boxes, time) {
-  const [reach, longestGap] = [0.15, 1];
+  const reach = 0.25;
   const i = boxes.findLastIndex(([at]) => at <= time + 0.002); // times are rounded to milliseconds
   if (i < 0) return undefined;
   const [[from, ...box], next] = [boxes[i], boxes[i + 1]];
+  // A busy camera is looked at seldom. A face that has hardly moved meanwhile keeps its name.
+  const longestGap = next && Math.hypot(next[1] - box[0], next[2] - box[1]) < box[2] / 2 ? 4 : 1;
   if (!next || next[0] - from > longestGap) return time - from <= reach ? box : undefined;
   return box.map((share, k) => share + ((next[k + 1] - share) * (time - from)) / (next[0] - from));
 }
@@ -39,7 +41,8 @@ export async function clipPlayer(s, choose, fail, signal) {
   const layer = new MarkLayer(({ track }) => choose(clip.faces[track].sighting));
   const element = el("div", "picture", video, layer.element);
   // A face that passes behind the video's controls must not take their clicks.
-  element.onpointermove = ({ clientY }) => void element.classList.toggle("at-controls", element.getBoundingClientRect().bottom - clientY < 72);
+  element.onpointermove = ({ clientY }) =>
+    void element.classList.toggle("at-controls", element.getBoundingClientRect().bottom - clientY < 72);
   let original = clip.codec === "hevc" && video.canPlayType('video/mp4; codecs="hvc1.1.6.L120.90"') === "probably";
   let [parts, shownAt] = [0, -1];
 

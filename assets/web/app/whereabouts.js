@@ -18,7 +18,7 @@ export async function whereabouts(person) {
   /** @param {Record<string, string>} filters */
   const address = (filters) => `#/activity?${new URLSearchParams({ person, ...filters })}`;
   const strips = days.map((day) => {
-    const label = el("a", { href: address({ to: day }) }, dayName(day, { weekday: "short", day: "numeric", month: "short" }));
+    const label = el("a", { href: address({ to: day }) }, dayName(day, { weekday: "short", day: "numeric" }));
     return strip(label, day, on(day), (to) => location.assign(address({ to })));
   });
   const places = on(days[0]).map(({ camera }, i) => {
