@@ -121,6 +121,7 @@ func TestFromAnEmptyFolderToANamedFaceOnANetworkCamera(t *testing.T) {
 	v.Keyboard.MustType(input.Enter)
 	v.MustElement(".stage:not([hidden])")
 	assert.Regexp(t, `^rtsp://127.0.0.1:\d+/stream$`, v.holds("source"))
+	assert.Equal(t, v.holds("source")+"2", v.holds("substream"))
 
 	v.press("button", "Ignore an area")
 	for _, p := range (config.Area{{0.55, 0.05}, {0.97, 0.05}, {0.9, 0.8}, {0.55, 0.95}, {0.55, 0.05}}) {

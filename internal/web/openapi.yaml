@@ -156,7 +156,9 @@ paths:
     parameters: [$ref: "#/components/parameters/camera"]
     get:
       summary: Get the next annotated picture
-      parameters: [$ref: "#/components/parameters/plain"]
+      parameters:
+        - $ref: "#/components/parameters/plain"
+        - { name: marks, in: query, description: "Put the boxes and names in the JPEG's comment, as JSON.", schema: { type: boolean } }
       responses: &picture
         "200": { description: The picture, content: { image/jpeg: {} } }
         default: { $ref: "#/components/responses/Problem" }
@@ -165,6 +167,7 @@ paths:
     post:
       summary: Send one frame to a camera, which is made if need be
       description: At most 8 MB and 4096×2160.
+      parameters: [$ref: "#/components/parameters/existing"]
       requestBody: { content: { image/jpeg: {} } }
       responses: *done
   /api/cameras/{camera}/tracks/{track}/crop.jpg:
@@ -235,7 +238,7 @@ paths:
               properties: { address: { type: string }, username: { type: string }, password: { type: string } }
       responses:
         "200":
-          description: The streams, the largest first
+          description: "The streams, the largest first. In an address, *** stands for the password."
           content:
             application/json:
               schema:
@@ -466,7 +469,8 @@ paths:
       parameters:
         - { name: person, in: query, description: An id or a name., schema: { type: string } }
         - { name: camera, in: query, schema: { type: string } }
-        - { name: id, in: query, description: Only the sighting with this id., schema: { type: string } }
+        - { name: id, in: query, description: Only the sightings with these ids., schema: { type: array, items: { type: string } } }
+        - { name: slot, in: query, description: "Seconds. Counts are given in place of the list, for each slot from `from` to `to`, which are then needed. At most 2,000 slots.", schema: { type: integer } }
         - { name: before, in: query, description: A cursor. Only sightings older than it., schema: { type: string } }
         - { name: after, in: query, description: A cursor. Only sightings newer than it., schema: { type: string } }
         - { name: visit, in: query, description: As a webhook or an event gives it., schema: { type: string } }
@@ -478,8 +482,10 @@ paths:
         - { name: offset, in: query, schema: { type: integer, default: 0 } }
       responses:
         "200":
-          description: The sightings
-          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Sighting" } } } }
+          description: The sightings or, with slot, a tally for each camera that has any
+          content:
+            application/json:
+              schema: { type: array, items: { anyOf: [$ref: "#/components/schemas/Sighting", $ref: "#/components/schemas/Tally"] } }
         default: { $ref: "#/components/responses/Problem" }
   /api/sightings/{id}:
     parameters: [$ref: "#/components/parameters/id"]
@@ -812,6 +818,7 @@ paths:
     post:
       summary: Send H.264 or VP8 to a camera, which is made if need be
       description: A new sender replaces the one before. At most 8 cameras can be made this way.
+      parameters: [$ref: "#/components/parameters/existing"]
       requestBody: { content: { application/sdp: {} } }
       responses: *answer
   /whip/{camera}/{session}:
@@ -1261,6 +1268,7 @@ components:
     limit: { name: limit, in: query, schema: { type: integer, default: 50, maximum: 500 } }
     offset: { name: offset, in: query, schema: { type: integer, default: 0 } }
     person: { name: person, in: query, required: true, description: An id or a name., schema: { type: string } }
+    existing: { name: existing, in: query, description: "Answer 404, and make no camera, if there is none of that name.", schema: { type: boolean } }
     plain: { name: plain, in: query, description: Leave out the boxes and names. Blur stays., schema: { type: boolean } }
     session: { name: session, in: path, required: true, schema: { type: string } }
     track: { name: track, in: path, required: true, schema: { type: integer } }
@@ -1336,6 +1344,7 @@ components:
         kind: { type: string, enum: [webcam, network, file, sender] }
         origin: { $ref: "#/components/schemas/Origin" }
         clips: { type: boolean }
+        dozing: { type: boolean, description: "Nothing is happening, so its main stream is not decoded." }
         clips_problem: { type: string, description: Why none are stored just now. }
         state: { type: string, enum: [connecting, online, offline, paused, finished] }
         reason: { type: string, description: Why it is offline. }
@@ -1384,6 +1393,7 @@ components:
         min_face: { type: integer }
         clips: { type: boolean, description: "Absent or null for the server's." }
         clip_sound: { type: boolean, description: "Absent or null for the server's." }
+        substream: { type: string, description: "The same camera's small stream, which is watched while nothing happens." }
         watch: { $ref: "#/components/schemas/Areas" }
         ignore: { $ref: "#/components/schemas/Areas" }
         role: { type: string, enum: [watch, kiosk] }
@@ -1505,6 +1515,18 @@ components:
             review: { $ref: "#/components/schemas/Review" }
             has_crop: { type: boolean }
             has_clip: { type: boolean }
+            cursor: { type: string, description: "Its place in the list, for before and after. It stays good when the sighting has gone." }
+            ongoing: { type: boolean, description: Its face is still in view. }
+    Tally:
+      description: A sighting counts under its status in each slot that it touches, and under began in the first of those.
+      type: object
+      required: [camera, known, unknown, undecided, began]
+      properties:
+        camera: { type: string }
+        known: { type: array, items: { type: integer } }
+        unknown: { type: array, items: { type: integer } }
+        undecided: { type: array, items: { type: integer } }
+        began: { type: array, items: { type: integer } }
     Event:
       description: It also has the other fields of a line of `facelive process --json`, but for boxes.
       allOf:

@@ -25,6 +25,9 @@ function decoded(text) {
   }
 }
 
+/** @param {string} address */
+const hostOf = (address) => (address.split("/")[2] ?? address).replace(/.*@/, "").replace(/:\d*$/, "");
+
 export class Connection {
   fields = {
     source: textField("Address", "A stream’s address, or just the host of an ONVIF camera, such as 192.0.2.10.", {
@@ -33,6 +36,7 @@ export class Connection {
     }),
     username: textField("User"),
     password: passwordField(),
+    substream: textField("Substream", "Optional: the same camera’s small stream. With it, an empty room costs far less."),
   };
   #found = el("ul", "stack found");
   #note = el("p", { className: "quiet", role: "status" });
@@ -51,13 +55,16 @@ export class Connection {
     this.#preview = preview;
     this.#suggest = suggest;
     const { source, username, password } = this.fields;
-    source.input.onchange = () => this.#takeCredentials();
+    source.input.onchange = () => {
+      this.#takeCredentials();
+      this.#dropOthersSubstream();
+    };
     source.input.oninput = (event) => {
       this.#streamsLabel.hidden = true;
       if (event instanceof InputEvent && event.inputType.startsWith("insertFrom")) this.#takeCredentials();
     };
     this.#streams.onchange = () => {
-      source.set(this.#streams.value);
+      this.#takeStream();
       preview();
     };
     for (const { input } of [source, username, password])
@@ -76,6 +83,7 @@ export class Connection {
       source.element,
       el("div", "fields", username.element, password.element),
       this.#streamsLabel,
+      this.fields.substream.element,
     );
   }
 
@@ -107,7 +115,21 @@ export class Connection {
     });
     fill(this.#streams, ...options);
     this.#streamsLabel.hidden = false;
-    this.fields.source.set(this.#streams.value);
+    this.#takeStream();
+  }
+
+  /** The streams are listed largest first, so the last is the substream of any other. */
+  #takeStream() {
+    const { value, options } = this.#streams;
+    const smallest = options[options.length - 1].value;
+    this.fields.source.set(value);
+    this.fields.substream.set(smallest === value ? "" : smallest);
+  }
+
+  /** Another camera's substream would leave this one asleep while people pass. */
+  #dropOthersSubstream() {
+    const { source, substream } = this.fields;
+    if (hostOf(source.get()) !== hostOf(substream.get() ?? "")) substream.set("");
   }
 
   #takeCredentials() {
@@ -146,10 +168,11 @@ export class Connection {
     const choice = button(name, async () => {
       const { source, username, password } = this.fields;
       // A password that was typed for one camera is not sent to another.
-      if (source.get() && source.get().split("/")[2]?.split(":")[0] !== detail.split(":")[0]) password.input.value = "";
+      if (source.get() && hostOf(source.get()) !== hostOf(address)) password.input.value = "";
       this.#chosen = onvif ? address : "";
       this.#streamsLabel.hidden = true;
       source.set(address);
+      this.#dropOthersSubstream();
       this.#suggest(name);
       await this.#preview();
       if (onvif && password.input.ariaInvalid && !username.get()) username.input.focus();

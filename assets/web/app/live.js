@@ -124,7 +124,7 @@ function presentLine(p) {
 
 /** @param {import("./api.js").Sighting} s */
 function arrivalLine(s) {
-  const href = `#/activity?${new URLSearchParams(s.person ? { person: s.person } : { camera: s.camera })}`;
+  const href = `#/activity?${new URLSearchParams({ sighting: s.id })}`;
   const text = el("a", { className: "grow", href }, el("strong", {}, who(s)), el("p", "quiet", `${s.camera} · ${when(s.start)}`));
   return el("li", {}, avatar(s.has_crop && `api/sightings/${s.id}/crop.jpg`, s.name), text);
 }
