@@ -97,20 +97,31 @@ func BenchmarkClips(b *testing.B) {
 		video = numberedClip(b)
 	}
 	camera, stages := rtsptest.Start(b, video, rtsptest.Options{}), [2]*stage{{b: b, data: b.TempDir()}, {b: b, data: b.TempDir()}}
-	for i, s := range stages {
-		s.start(fmt.Sprint("--clips=", i == 1), "door="+camera.URL())
+	for _, s := range stages {
+		s.start("--no-webcam")
 		s.enrol("Grace", assets.GraceHopper)
+		s.tell(b, 201, "POST", "api/cameras", fmt.Sprintf(`{"name": "door", "source": %q}`, camera.URL()))
 	}
-	time.Sleep(10 * time.Second)
-	for b.Loop() {
+	// Two servers' networks differ by tens of megabytes, so each is compared with itself before clips.
+	watch := func() (cpu, megabytes [2]float64) {
+		time.Sleep(10 * time.Second)
 		before, memory := [2]time.Duration{stages[0].cpu(), stages[1].cpu()}, [2][]float64{}
 		for began := time.Now(); time.Since(began) < *benchTime; time.Sleep(time.Second) {
 			for i, s := range stages {
 				memory[i] = append(memory[i], s.reading(scrape(b, s.address), "process_resident_memory_bytes")/(1<<20))
 			}
 		}
-		b.ReportMetric(float64(stages[1].cpu()-before[1])/float64(stages[0].cpu()-before[0]), "cpu-with/without")
-		b.ReportMetric(median(memory[1])-median(memory[0]), "more-MB")
+		for i, s := range stages {
+			cpu[i], megabytes[i] = (s.cpu() - before[i]).Seconds(), median(memory[i])
+		}
+		return cpu, megabytes
+	}
+	_, before := watch()
+	stages[1].tell(b, 200, "PATCH", "api/cameras/door", `{"clips": true}`)
+	for b.Loop() {
+		cpu, after := watch()
+		b.ReportMetric(cpu[1]/cpu[0], "cpu-with/without")
+		b.ReportMetric(after[1]-before[1]-(after[0]-before[0]), "more-MB")
 	}
 	stages[1].awaitClips(b, 1)
 	b.ReportMetric(0, "ns/op")
