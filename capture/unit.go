@@ -35,5 +35,8 @@ type Stream struct {
 	depth  int
 }
 
+// IsTurned reports whether the container has the picture turned or mirrored after decoding.
+func (s *Stream) IsTurned() bool { return s.turn != orientation{} }
+
 // IsSound tells sound from video.
 func (s *Stream) IsSound() bool { return s.SampleRate > 0 }

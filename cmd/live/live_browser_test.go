@@ -11,6 +11,7 @@ import (
 
 	"facelive/assets"
 	"facelive/internal/testkit"
+	"facelive/internal/testkit/rtsptest"
 )
 
 // tab opens another tab of the same browser, which runs a script before each page.
@@ -70,6 +71,25 @@ func TestATileKeepsItsNamesReadableAndPlaysOnlyInSight(t *testing.T) {
 
 	v.MustEval(`() => { document.body.dataset.role = "viewer" }`)
 	v.MustWait(`() => document.querySelector("button.face:disabled") && ![...document.querySelectorAll(".controls *")].some((c) => c.offsetWidth)`)
+	v.assertClean()
+}
+
+func TestATilePlaysTheCamerasOwnVideoUnlessItsTabIsHidden(t *testing.T) {
+	t.Parallel()
+	clip := testkit.Clip(testkit.Stand(assets.GraceHopper, 240, 0, time.Second))
+	clip.Height = 736 // more than is ever encoded
+	camera := rtsptest.Start(t, testkit.Video(t, clip), rtsptest.Options{})
+	v, r := newVisitor(t), newUser(t).serve("door="+camera.URL())
+	const plays = `() => document.querySelector("video")?.videoHeight === 736 && document.querySelector("button.face")?.offsetWidth > 0`
+	v.MustNavigate(r.address).MustWait(plays)
+	const hide = `(value) => {
+		Object.defineProperty(document, "hidden", { value, configurable: true });
+		document.dispatchEvent(new Event("visibilitychange"));
+	}`
+	v.MustEval(hide, true)
+	v.awaitCameras(`cameras[0].viewers === 0`)
+	v.MustEval(hide, false)
+	v.MustWait(plays)
 	v.assertClean()
 }
 

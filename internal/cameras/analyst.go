@@ -34,6 +34,8 @@ type analyst struct {
 	// urgent means that a face in view is new, and has no verdict.
 	urgent atomic.Bool
 	faceAt atomic.Int64 // when a face was last in view, on the camera's time line
+	// hidUntil is when settings that hide faces were last replaced.
+	hidUntil atomic.Pointer[time.Time]
 
 	working  sync.Mutex // guards these
 	pipeline *pipeline.Pipeline
@@ -82,6 +84,9 @@ func (a *analyst) restart(rule recognize.Rule, change func()) {
 	defer a.working.Unlock()
 	a.pipeline.Flush()
 	a.stopClips()
+	if a.camera.hidesFaces() {
+		a.hidUntil.Store(new(time.Now()))
+	}
 	change()
 	a.start(rule)
 }
@@ -149,6 +154,7 @@ func (a *analyst) take(p stream.Picture) error {
 		return err
 	}
 	a.show(v, p.Captured)
+	a.camera.Broadcast.Look(v.marks())
 	if a.camera.Settings().Role == config.KioskRole {
 		a.camera.hub.options.Attend(a.camera.Name(), p.Frame, v.faces)
 	}

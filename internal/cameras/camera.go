@@ -85,6 +85,7 @@ func newCamera(h *Hub, own config.Camera) (*Camera, error) {
 	c.metrics = h.Metrics.Camera(settings.Name, string(Connecting), string(Online), string(Offline), string(Paused), string(Finished))
 	c.metrics.States[string(c.state)].Set(1)
 	c.Broadcast = stream.NewBroadcast(c.log)
+	c.Broadcast.Original = c
 	c.ctx, c.stop = context.WithCancel(h.ctx)
 	c.analyst = newAnalyst(c, rule, stored.LastTrack)
 	c.SetRotation(settings.Rotate)

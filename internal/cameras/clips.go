@@ -30,7 +30,7 @@ func (a *analyst) record(p stream.Picture, faces []pipeline.Face) {
 	if recorder == nil {
 		recorder = clips.NewRecorder(clips.Options{
 			Store: c.hub.library.Store, Camera: c.Name(), Clock: a.clock, Purges: c.hub.library.Purges, Blur: settings.Blur, Sound: settings.KeepsSound(),
-			MaxHeight: int(c.hub.Settings().Stream.MaxHeight), Log: c.log,
+			MaxHeight: c.hub.Settings().Stream.EncodedHeight(), Log: c.log,
 		})
 		a.clips.Store(recorder)
 	}

@@ -56,7 +56,7 @@ func (c *Camera) viewFor(ctx context.Context, p stream.Picture) view {
 // draw sends a picture's marks, and makes only the renditions that are being watched.
 func (c *Camera) draw(p stream.Picture, faces []pipeline.Face) error {
 	defer c.hub.Metrics.Stage("draw", time.Now())
-	settings, height := c.Settings(), int(c.hub.Settings().Stream.MaxHeight)
+	settings, height := c.Settings(), c.hub.Settings().Stream.EncodedHeight()
 	marks := overlay.Marks(faces, p.Width, p.Height)
 	c.Broadcast.Mark(stream.Marks{Time: p.Time, Faces: marks})
 	if c.Broadcast.Plain.Viewers() > 0 {

@@ -58,7 +58,7 @@ func (c *Camera) Status() Status {
 	s := Status{
 		ID: c.id, Name: settings.Name, Role: settings.Role, Strictness: settings.Strictness, Blur: settings.Blur, Kind: settings.Kind(),
 		Origin: settings.Origin, Removable: settings.Origin == config.Guest || settings.Origin == config.FromApp,
-		Rotate: 90 * int(c.quarters.Load()), Viewers: c.Broadcast.Viewers(), Faces: []StatusFace{},
+		Rotate: 90 * int(c.quarters.Load()), Viewers: c.Broadcast.Viewers() + c.Broadcast.Passing(), Faces: []StatusFace{},
 	}
 	c.mutex.Lock()
 	s.State, s.Reason, s.Paused = c.state, c.reason, c.paused

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	_ "embed" // for the sample
 	"errors"
 	"fmt"
@@ -69,6 +70,9 @@ type Stream struct {
 	ICEPort       uint16 `yaml:"ice_port"`
 	PublicAddress string `yaml:"public_address"`
 }
+
+// EncodedHeight bounds video that has to be encoded.
+func (s Stream) EncodedHeight() int { return int(cmp.Or(s.MaxHeight, 720)) }
 
 // Access is described in [Sample].
 type Access struct {
@@ -179,8 +183,8 @@ func (c *Config) checkValues() error {
 	if u, err := url.Parse(c.BaseURL); c.BaseURL != "" && (err != nil || u.Host == "" || u.User != nil || u.Scheme != "http" && u.Scheme != "https" || strings.ContainsAny(c.BaseURL, "?# ")) {
 		return Mistake{"base_url", "base_url should be the address at which others reach the app, such as https://faces.example"}
 	}
-	if c.Stream.MaxHeight < 144 || c.Stream.MaxHeight > 2160 {
-		return Mistake{"stream.max_height", "max_height should be from 144 to 2160"}
+	if height := c.Stream.EncodedHeight(); height < 144 || height > 2160 {
+		return Mistake{"stream.max_height", "max_height should be from 144 to 2160, or 0"}
 	}
 	if c.Stream.PublicAddress != "" && net.ParseIP(c.Stream.PublicAddress) == nil {
 		return Mistake{"stream.public_address", "public_address should be an IP address"}

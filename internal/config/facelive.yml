@@ -82,7 +82,8 @@ index: []
 
 stream:
   # Viewers get a picture of at most this height. Encoding costs by the pixel.
-  max_height: 720
+  # With 0, the web app gets a camera's own H.264 at any size, and the rest is 720.
+  max_height: 0
   # Across all cameras. Further viewers are refused.
   max_viewers: 32
   # The one UDP port for WebRTC. 0 means the same number as the web app's port.

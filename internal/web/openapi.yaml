@@ -797,7 +797,7 @@ paths:
     post:
       summary: Watch the annotated picture, as H.264 over WebRTC
       parameters: [$ref: "#/components/parameters/plain"]
-      description: 409 with Retry-After means that the camera is not online, and 503 that there are too many viewers.
+      description: The plain picture is the camera's own H.264 where that serves. 409 with Retry-After means that the camera is not online, and 503 that there are too many viewers.
       requestBody: { content: { application/sdp: {} } }
       responses: &answer
         "201": { description: "The answer, with all candidates. Location names the session.", content: { application/sdp: {} } }

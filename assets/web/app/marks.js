@@ -20,20 +20,21 @@ export class MarkHistory {
   }
 
   /**
-   * The faces in a frame, or none if no marks are near enough to it.
+   * The faces in a frame, placed between the marks before and after it, or none if no marks are near enough to it.
    * @param {number | undefined} time is unknown in some browsers, which get the latest
    * @returns {Mark[]}
    */
   at(time) {
     if (time === undefined) return this.#all.at(-1)?.faces ?? [];
-    const reach = 0.25 * 90_000;
+    const second = 90_000;
     const near = this.#all
       .map(({ time: own, faces }) => ({ faces, ahead: (own - time) | 0 })) // RTP times wrap at 32 bits
-      .filter(({ ahead }) => Math.abs(ahead) <= reach)
+      .filter(({ ahead }) => Math.abs(ahead) <= second)
       .sort((a, b) => a.ahead - b.ahead);
     const before = near.findLast(({ ahead }) => ahead <= 0);
     const after = near.find(({ ahead }) => ahead > 0);
-    if (!before || !after) return before?.faces ?? [];
+    if (!before) return [];
+    if (!after || after.ahead - before.ahead > second) return before.ahead >= -second / 4 ? before.faces : [];
     const share = before.ahead / (before.ahead - after.ahead);
     return before.faces.map((face) => {
       const to = after.faces.find(({ track }) => track === face.track)?.box ?? face.box;

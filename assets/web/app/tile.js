@@ -133,7 +133,7 @@ export class Tile {
     return reason ? `${sentence(reason)} Trying again.` : "";
   }
 
-  /** The server encodes only while somebody watches. */
+  /** The server sends video only while somebody watches. */
   #playIfSeen() {
     if (this.camera.state !== "online" || document.hidden || !this.#inSight) {
       this.#playing?.abort();

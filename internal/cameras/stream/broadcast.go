@@ -38,7 +38,11 @@ type Broadcast struct {
 	*Rendition
 	// Plain has none, for players that draw the marks themselves. Faces are hidden in both alike.
 	Plain *Rendition
+	// Original, if it is set before the first viewer comes, stands in for Plain over WebRTC.
+	Original Original
+
 	marks markFeed
+	looks looks
 }
 
 // NewBroadcast returns a broadcast with no viewers.
@@ -54,7 +58,7 @@ func (b *Broadcast) Choose(plain bool) *Rendition {
 	return b.Rendition
 }
 
-// Viewers returns how many are watching either rendition.
+// Viewers returns how many are watching either rendition, and so need every frame decoded.
 func (b *Broadcast) Viewers() int { return b.Rendition.Viewers() + b.Plain.Viewers() }
 
 // Close ends every viewer's stream, and waits for the encoders.

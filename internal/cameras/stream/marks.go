@@ -35,7 +35,7 @@ type markFeed struct {
 	listeners map[chan Marks]bool
 }
 
-// Mark hands over a frame's marks, and never blocks.
+// Mark hands over the marks of a frame that goes to the encoders, and never blocks.
 func (b *Broadcast) Mark(m Marks) {
 	b.marks.mutex.Lock()
 	defer b.marks.mutex.Unlock()
@@ -59,18 +59,25 @@ func (f *markFeed) listen() (marks <-chan Marks, stop func()) {
 // marksLabel names the data channel that a viewer opens to get marks.
 const marksLabel = "marks"
 
-// sendMarks runs until ctx ends or the channel closes.
-func sendMarks(ctx context.Context, feed *markFeed, channel *webrtc.DataChannel) {
+func (m Marks) send(channel *webrtc.DataChannel) {
 	const mostWaiting = 64 << 10 // bytes; later marks would come too late to be shown
-	marks, stop := feed.listen()
+	if channel.BufferedAmount() < mostWaiting {
+		_ = channel.SendText(string(m.json())) // a viewer may close the channel and watch on
+	}
+}
+
+// sendMarks sends those of encoded frames until ctx ends. The original's go out with its frames.
+func (w *watcher) sendMarks(ctx context.Context, channel *webrtc.DataChannel) {
+	w.channel.Store(channel)
+	marks, stop := w.broadcast.marks.listen()
 	defer stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case m := <-marks:
-			if channel.BufferedAmount() < mostWaiting && channel.SendText(string(m.json())) != nil {
-				return
+			if !w.passing.Load() {
+				m.send(channel)
 			}
 		}
 	}

@@ -27,6 +27,17 @@ type Peer struct {
 type socket struct {
 	net.PacketConn
 	mute atomic.Bool
+	lose atomic.Bool
+}
+
+func (s *socket) ReadFrom(p []byte) (int, net.Addr, error) {
+	for {
+		n, from, err := s.PacketConn.ReadFrom(p)
+		const full = 1100 // bytes, which only video has
+		if err != nil || n < full || !s.lose.Swap(false) {
+			return n, from, err
+		}
+	}
 }
 
 func (s *socket) WriteTo(p []byte, to net.Addr) (int, error) {
@@ -99,6 +110,9 @@ func (p Peer) Post(address string) (status int, session string) {
 	p.Accept(string(answer))
 	return reply.StatusCode, location.String()
 }
+
+// LosePacket drops the next full packet of video.
+func (p Peer) LosePacket() { p.socket.lose.Store(true) }
 
 // Vanish sends nothing more, not even a goodbye.
 func (p Peer) Vanish() { p.socket.mute.Store(true) }
