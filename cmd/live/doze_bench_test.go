@@ -26,7 +26,7 @@ type film struct{ main, sub string }
 func shoot(b *testing.B, part, filter, size, encoder string) film {
 	dir := b.TempDir()
 	f := film{filepath.Join(dir, "main.mp4"), filepath.Join(dir, "sub.mp4")}
-	const each = "-r 25 -g 50 -bf 0 -preset superfast -pix_fmt yuv420p"
+	const each = "-r 25 -g 50 -bf 0 -preset superfast -tune zerolatency -pix_fmt yuv420p"
 	out, err := exec.Command("ffmpeg", strings.Fields(fmt.Sprintf(
 		"-v error %s -i %s -filter_complex %s,scale=%s,noise=c0s=5:c0f=t,split[a][b];[b]scale=640:360[c] -map [a] %s %s %s -map [c] %s -c:v libx264 -sc_threshold 0 -b:v 512k %s",
 		part, testkit.Shared(b, "scenes/lobby.mp4"), filter, size, each, encoder, f.main, each, f.sub))...).CombinedOutput()
@@ -34,9 +34,14 @@ func shoot(b *testing.B, part, filter, size, encoder string) film {
 	return f
 }
 
-// emptyRoom holds the lobby's last frame for 4 s.
+// emptyRoom holds the lobby's last frame for 4 s. The encoder has had 4 s before that to settle, as a camera's has.
 func emptyRoom(b *testing.B, size, encoder string) film {
-	return shoot(b, "-sseof -0.1", "trim=end_frame=1,loop=99:1,setpts=N/25/TB", size, encoder)
+	whole := shoot(b, "-sseof -0.1", "trim=end_frame=1,loop=199:1,setpts=N/25/TB", size, encoder)
+	settled := func(path string) string {
+		require.NoError(b, exec.Command("ffmpeg", "-ss", "4", "-i", path, "-c", "copy", path+".mp4").Run())
+		return path + ".mp4"
+	}
+	return film{settled(whole.main), settled(whole.sub)}
 }
 
 // set is a camera with both streams.

@@ -31,6 +31,8 @@ type watch struct {
 	motion sentry.Motion
 	// stirred is when something last moved, compared the time of the last picture compared, and swept that of the last looked at.
 	stirred, compared, swept time.Duration
+	// unconfirmed means that only the packets' sizes have shown movement since it last dozed.
+	unconfirmed bool
 	// These are the substream's, as Unix nanoseconds: when it last gave a picture, and last showed movement.
 	subSeen, subStirred atomic.Int64
 }
@@ -57,7 +59,7 @@ func (n *connection) note(u capture.Unit) bool {
 	stirred := u.PTS
 	if grew := n.sizes.Grew(u); n.hasSubstream(time.Now()) {
 		stirred -= max(u.Arrived.Sub(time.Unix(0, n.subStirred.Load())), 0)
-	} else if !grew {
+	} else if !grew || n.decoder != nil { // awake, it goes by the pictures
 		return false
 	}
 	if stirred <= n.stirred+glanceEvery/2 {
@@ -72,7 +74,7 @@ func (n *connection) compare(f *capture.Frame) bool {
 	n.compared = f.Time
 	changed := n.motion.Changed(f, f.Time-n.camera.analyst.lastFace() < afterFace)
 	if changed {
-		n.stirred = max(n.stirred, f.Time)
+		n.stirred, n.unconfirmed = max(n.stirred, f.Time), false
 	}
 	return changed
 }
@@ -92,6 +94,10 @@ func (n *connection) doze() (from time.Duration, err error) {
 		c.woke.Store(time.Now().UnixNano())
 		c.dozing.Store(false)
 	}()
+	if n.unconfirmed {
+		n.sizes.FalseAlarm()
+	}
+	n.unconfirmed = false
 	margin := lead
 	if c.keepsClips() && c.hidesFaces() { // such a clip is made of the frames that are looked at
 		margin = store.ClipMargin
@@ -108,6 +114,7 @@ func (n *connection) doze() (from time.Duration, err error) {
 		substream := n.hasSubstream(time.Now())
 		switch before := n.compared; {
 		case n.note(u):
+			n.unconfirmed = !substream
 			return n.stirred - margin, nil
 		case c.needsFrames():
 			return u.PTS, nil

@@ -82,5 +82,8 @@ func TestPacketsThatGrowAreMovement(t *testing.T) {
 		assert.Equal(t, c.suffice, s.Suffice(), name)
 		grew(5*c.group+20, 2)
 		assert.True(t, grew(5*c.group+21, 2), name)
+		s.FalseAlarm()
+		s.FalseAlarm()
+		assert.Equal(t, c.group > 50, grew(5*c.group+22, 2), "%s: only close keyframes let the bar rise", name)
 	}
 }

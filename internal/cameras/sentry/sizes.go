@@ -16,6 +16,7 @@ type Sizes struct {
 	key      float64 // the latest keyframe's bytes
 	began    time.Duration
 	interval time.Duration
+	slack    float64 // the share by which false alarms have raised the bar
 }
 
 // Grew takes each unit of video, and reports whether the last few were clearly larger than usual.
@@ -23,7 +24,7 @@ func (s *Sizes) Grew(u capture.Unit) bool {
 	const remembered, window, longest = 4, 4, 1000
 	if u.Key {
 		if s.groups != nil {
-			s.interval = u.DTS - s.began
+			s.interval, s.slack = u.DTS-s.began, 0.99*s.slack
 		}
 		s.groups, s.key, s.began = append(s.groups[max(len(s.groups)-remembered, 0):], []float64{0}), float64(len(u.Data)), u.DTS
 		return false
@@ -46,8 +47,18 @@ func (s *Sizes) Grew(u capture.Unit) bool {
 	}
 	// Groups in which somebody moved are no measure, so it goes by one of the quietest.
 	slices.Sort(before)
-	return cost(s.groups[last], at) > 1.25*before[len(before)/4]+leastGrowth
+	return cost(s.groups[last], at) > (1.25+s.slack)*before[len(before)/4]+leastGrowth
 }
+
+// FalseAlarm says that packets grew and nothing had moved, as when an encoder is unsteady.
+// The bar rises for some minutes, but only if keyframes will show what sizes then miss.
+func (s *Sizes) FalseAlarm() {
+	if s.keysAreNear() {
+		s.slack += 0.25 + s.slack
+	}
+}
+
+func (s *Sizes) keysAreNear() bool { return s.interval > 0 && s.interval < 2600*time.Millisecond }
 
 // leastGrowth is fewer bytes than the smallest face costs as it moves, and more than a clock's digit.
 const leastGrowth = 300
@@ -55,7 +66,7 @@ const leastGrowth = 300
 // Suffice reports whether keyframes and sizes together will notice a visit. They do if keyframes
 // are too close for one to pass between, or if a still scene costs so little that any movement stands out.
 func (s *Sizes) Suffice() bool {
-	const near, little = 2600 * time.Millisecond, 1.0 / 50
+	const little = 1.0 / 50
 	if len(s.groups) == 0 {
 		return false
 	}
@@ -65,5 +76,5 @@ func (s *Sizes) Suffice() bool {
 			least = min(least, group[frames]/float64(frames))
 		}
 	}
-	return s.interval > 0 && s.interval < near || least < little*s.key
+	return s.keysAreNear() || least < little*s.key
 }
