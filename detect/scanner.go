@@ -107,6 +107,9 @@ func (s *Scanner) search(cells []int) error {
 	return err
 }
 
+// Postpone puts off the next search of the whole picture. What has changed is still searched.
+func (s *Scanner) Postpone(d time.Duration) { s.nextSweep += d }
+
 func (s *Scanner) stretched(wait time.Duration) time.Duration {
 	if s.Frugal {
 		return 4 * wait

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"facelive/capture"
@@ -36,8 +37,10 @@ type connection struct {
 	stop    context.CancelFunc
 	reading sync.WaitGroup
 	// gate says whether it is this camera's turn to be decoded.
-	gate func(key bool) bool
-	gap  time.Duration // that thinning may leave
+	gate    func(key bool) bool
+	gap     time.Duration // that thinning may leave
+	started func()        // lets the next camera start
+	decoded atomic.Bool
 
 	packets  *ring.Ring
 	follower *ring.Reader
@@ -58,9 +61,8 @@ func (c *Camera) connect(ctx context.Context, settings config.Camera) (capture.S
 		stop()
 		return nil, err
 	}
-	n := &connection{camera: c, ctx: ctx, stop: stop, packets: ring.New(), noted: -1, shown: -1}
+	n := &connection{camera: c, ctx: ctx, stop: stop, packets: ring.New(), noted: -1, shown: -1, started: func() {}}
 	n.motion.Watches = c.watches
-	n.wake(0)
 	c.packets.Store(n.packets)
 	n.reading.Go(func() {
 		defer demuxer.Close()
@@ -70,7 +72,34 @@ func (c *Camera) connect(ctx context.Context, settings config.Camera) (capture.S
 	if settings.Substream != "" {
 		n.reading.Go(func() { n.watchSubstream(ctx, settings.SubstreamAddress()) })
 	}
+	n.wake(n.awaitStart())
 	return n, nil
+}
+
+// awaitStart returns from when on frames should be looked at. Cameras that connect together start one to a core:
+// each must search its whole picture before it can doze, and with all decoding at once, none might get that far.
+func (n *connection) awaitStart() time.Duration {
+	const undecodable = 5 * time.Second
+	c := n.camera
+	first, err := n.packets.From(0).Next(n.ctx)
+	if err != nil {
+		return 0
+	}
+	c.resting.Store(true)
+	defer c.resting.Store(false)
+	select {
+	case <-n.ctx.Done():
+		return 0
+	case c.hub.starting <- struct{}{}:
+	}
+	n.started = sync.OnceFunc(func() { <-c.hub.starting })
+	time.AfterFunc(undecodable, func() {
+		if !n.decoded.Load() {
+			n.started()
+		}
+	})
+	c.woke.Store(time.Now().UnixNano())
+	return first.PTS + max(time.Since(first.Arrived)-lead, 0)
 }
 
 // wake starts decoding at the keyframe before a time.
@@ -126,6 +155,10 @@ func (n *connection) Frame() (*capture.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
+	if n.shown >= 0 && n.camera.analyst.latestView().time > n.from {
+		n.started()
+	}
+	n.decoded.Store(true)
 	n.shown, n.swept = f.Time, f.Time
 	if f.Time-n.compared >= 2*glanceEvery && !n.hasSubstream(time.Now()) {
 		n.compare(f)
@@ -157,6 +190,7 @@ func (c *Camera) receive(from *capture.Demuxer, to *ring.Ring) error {
 
 func (n *connection) Close() {
 	n.stop()
+	n.started()
 	n.reading.Wait()
 	if n.decoder != nil {
 		n.decoder.Close()

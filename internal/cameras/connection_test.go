@@ -77,3 +77,17 @@ func TestAClosedCameraLeavesNothingBehind(t *testing.T) {
 		require.Less(t, time.Since(began), patience, "%d goroutines and %d sockets more", runtime.NumGoroutine()-goroutines, sockets()-open)
 	}
 }
+
+func TestCamerasThatConnectTogetherStartInTurn(t *testing.T) {
+	t.Parallel()
+	h, rtsp := newHub(t, testkit.Library(t)), rtsptest.Start(t, testkit.Video(t, portrait()), rtsptest.Options{})
+	for range cap(h.starting) {
+		h.starting <- struct{}{}
+	}
+	first, second := add(t, h, "door", rtsp.URL()), add(t, h, "yard", rtsp.URL())
+	require.Eventually(t, func() bool { return first.resting.Load() && second.resting.Load() }, patience, 10*time.Millisecond)
+	assert.Equal(t, Connecting, first.Status().State)
+	<-h.starting
+	await(t, first, seesAFace)
+	await(t, second, seesAFace)
+}

@@ -90,6 +90,7 @@ func (n *connection) drowsy(u capture.Unit) bool {
 func (n *connection) doze() (from time.Duration, err error) {
 	c := n.camera
 	c.dozing.Store(true)
+	n.started()
 	defer func() {
 		c.woke.Store(time.Now().UnixNano())
 		c.dozing.Store(false)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -39,6 +40,7 @@ type Hub struct {
 	bus
 	presence
 	governor governor
+	starting chan struct{} // holds a value for each network camera that is at its first search
 	erased   erasedVisits
 	// These are what [Hub.Load] reports.
 	online, strained atomic.Bool
@@ -76,6 +78,7 @@ func NewHub(library *gallery.Library, options Options) *Hub {
 	h.Stored = &bus{log: options.Log, subscribers: map[chan Event]bool{}}
 	h.undecidedDelay = func() time.Duration { return time.Duration(h.Settings().Visits.StrangerSeconds) * time.Second }
 	h.settings.Store(&options.Settings)
+	h.starting = make(chan struct{}, runtime.GOMAXPROCS(0))
 	h.announce, h.Metrics = h.publish, metrics.New()
 	h.Metrics.Gauge("people", "People who can be named.", func() float64 { return float64(library.Gallery().Len()) })
 	h.Metrics.Gauge("overloaded", "1 while the machine cannot keep up, and fewer frames are analysed.", func() float64 {

@@ -117,6 +117,9 @@ func (p *Pipeline) Look(f *capture.Frame) error {
 
 func (p *Pipeline) analyse(f *capture.Frame) error {
 	began := time.Now()
+	if gap := f.Time - p.lastAnalysed; p.options.Continuous && gap > 2*time.Second {
+		p.scanner.Postpone(gap - gap/40) // a camera that dozes is swept every ten minutes
+	}
 	located, owners, toSearch := p.locateByThumbnail(f)
 	found, err := p.scanner.Find(f, toSearch, located...)
 	err = cmp.Or(err, p.askWayUp(f))
