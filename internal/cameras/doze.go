@@ -19,6 +19,7 @@ const (
 	// lead is how long before a sign of movement its frames are looked at. A substream may lag its camera.
 	lead = 700 * time.Millisecond
 	// sweepEvery is how often a keyframe is searched anyway, for somebody who came unnoticed and stands still.
+	// A substream misses less, so with one it is four times as long.
 	sweepEvery = 30 * time.Second
 	// glanceEvery is the least time between two pictures that are compared.
 	glanceEvery = 190 * time.Millisecond
@@ -81,9 +82,11 @@ func (n *connection) compare(f *capture.Frame) bool {
 
 // drowsy reports whether the camera may doze from a unit on.
 func (n *connection) drowsy(u capture.Unit) bool {
+	// Analysis need only have got past the last movement. On a busy machine it never reaches the latest frame.
 	a := n.camera.analyst
-	return a.latestView().time >= n.shown && !n.camera.needsFrames() && (n.hasSubstream(time.Now()) || n.sizes.Suffice()) &&
-		n.shown-a.lastFace() > afterFace && u.PTS-n.stirred > afterStir
+	analysed := a.latestView().time
+	return analysed >= max(n.from, n.stirred) && analysed-a.lastFace() > afterFace && u.PTS-n.stirred > afterStir &&
+		!n.camera.needsFrames() && (n.hasSubstream(time.Now()) || n.sizes.Suffice())
 }
 
 // doze reads packets until there is a reason to decode them, and returns from when on frames should be looked at.
@@ -117,13 +120,13 @@ func (n *connection) doze() (from time.Duration, err error) {
 		case n.note(u):
 			n.unconfirmed = !substream
 			return n.stirred - margin, nil
-		case c.needsFrames():
+		case c.needsFrames(), c.analyst.latestView().living: // found in a frame that was still waiting
 			return u.PTS, nil
 		case !substream && !n.sizes.Suffice():
 			return u.PTS - 2*lead, nil
 		case !substream && u.Key && u.PTS-before >= glanceEvery && n.compareKeyframe(u):
 			return before - margin + lead, nil // it happened at some time since the last
-		case u.Key && u.PTS-n.swept >= sweepEvery:
+		case u.Key && u.PTS-n.swept >= sweepEvery && (!substream || u.PTS-n.swept >= 4*sweepEvery):
 			return u.PTS, nil
 		}
 	}
