@@ -11,6 +11,15 @@ import (
 	"facelive/internal/store"
 )
 
+func (s *server) attendanceRoutes() []route {
+	return []route{
+		{"GET /api/attendance", administrator, s.showAttendance},
+		{"GET /api/attendance.csv", administrator, s.exportAttendance},
+		{"POST /api/records", administrator, s.addRecord},
+		{"PATCH /api/records/{id}", administrator, s.correctRecord},
+	}
+}
+
 func (s *server) book() (attendance.Book, error) { return attendance.Open(s.Library.Store, "") }
 
 func (s *server) period(r *http.Request) (attendance.Book, attendance.Period, error) {

@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"net/http/pprof"
+	"slices"
 
 	"facelive/internal/history/export"
 	"facelive/internal/store"
@@ -31,7 +32,7 @@ type route struct {
 // A viewer reaches a route with {camera} in it only for a camera of theirs. Any other route for
 // viewers must itself leave out what other cameras saw, or else be wrapped in ofAllCameras.
 func (s *server) routes() []route {
-	return []route{
+	return slices.Concat(s.attendanceRoutes(), s.kioskRoutes(), s.deskRoutes(), []route{
 		{"GET /{$}", viewer, appFiles},
 		{"GET /app/", viewer | tablet, appFiles},
 		{"GET /healthz", anybody, s.health},
@@ -151,40 +152,9 @@ func (s *server) routes() []route {
 		{"POST /whip/{camera}", administrator, s.whip},
 		{"DELETE /whip/{camera}/{session}", administrator, s.endSession},
 
-		{"GET /api/attendance", administrator, s.showAttendance},
-		{"GET /api/attendance.csv", administrator, s.exportAttendance},
-		{"POST /api/records", administrator, s.addRecord},
-		{"PATCH /api/records/{id}", administrator, s.correctRecord},
-		{"GET /api/members", administrator, s.listMembers},
-		{"GET /api/members/{id}", administrator, s.showMember},
-		{"PATCH /api/members/{id}", administrator, s.changeMember},
-		{"DELETE /api/members/{id}/consent", administrator, s.withdrawConsent},
-		{"GET /api/consent", administrator, s.showConsent},
-		{"PATCH /api/consent", administrator, s.changeConsent},
-		{"GET /api/applications", administrator, s.listApplications},
-		{"GET /api/applications/{id}/portrait.jpg", administrator, s.applicant},
-		{"POST /api/applications/{id}/approve", administrator, s.approve},
-		{"DELETE /api/applications/{id}", administrator, s.reject},
-		{"GET /api/tablets", administrator, s.listTablets},
-		{"POST /api/tablets", administrator, s.addTablet},
-		{"DELETE /api/tablets/{id}", administrator, s.revokeTablet},
-		{"GET /kiosk/pair", anybody, s.pair},
-		{"GET /kiosk/certificate.crt", anybody, s.certificate},
-
-		{"GET /kiosk/{$}", tablet, s.atDesk(deskPage)},
-		{"GET /kiosk/setup", tablet, s.atDesk(s.deskSetup)},
-		{"GET /kiosk/screen", tablet, s.atDesk(s.deskScreen)},
-		{"POST /kiosk/frames", tablet, s.atDesk(s.deskFrame)},
-		{"GET /kiosk/picture.mjpeg", tablet, endless(s.atDesk(s.deskPicture))},
-		{"POST /kiosk/choice", tablet, s.atDesk(s.choose)},
-		{"POST /kiosk/pin", tablet, s.atDesk(s.byPIN)},
-		{"POST /kiosk/enrolment", tablet, s.atDesk(s.beginEnrolment)},
-		{"DELETE /kiosk/enrolment", tablet, s.atDesk(s.cancelEnrolment)},
-		{"POST /kiosk/enrolment/looks", tablet, s.atDesk(s.takeLook)},
-
 		// pprof's cmdline is left out, since a command line may hold cameras' passwords.
 		{"GET /debug/pprof/", administrator, s.profile(pprof.Index)},
 		{"GET /debug/pprof/profile", administrator, s.profile(pprof.Profile)},
 		{"GET /debug/pprof/trace", administrator, s.profile(pprof.Trace)},
-	}
+	})
 }

@@ -13,6 +13,26 @@ import (
 	"facelive/internal/store"
 )
 
+func (s *server) kioskRoutes() []route {
+	return []route{
+		{"GET /api/members", administrator, s.listMembers},
+		{"GET /api/members/{id}", administrator, s.showMember},
+		{"PATCH /api/members/{id}", administrator, s.changeMember},
+		{"DELETE /api/members/{id}/consent", administrator, s.withdrawConsent},
+		{"GET /api/consent", administrator, s.showConsent},
+		{"PATCH /api/consent", administrator, s.changeConsent},
+		{"GET /api/applications", administrator, s.listApplications},
+		{"GET /api/applications/{id}/portrait.jpg", administrator, s.applicant},
+		{"POST /api/applications/{id}/approve", administrator, s.approve},
+		{"DELETE /api/applications/{id}", administrator, s.reject},
+		{"GET /api/tablets", administrator, s.listTablets},
+		{"POST /api/tablets", administrator, s.addTablet},
+		{"DELETE /api/tablets/{id}", administrator, s.revokeTablet},
+		{"GET /kiosk/pair", anybody, s.pair},
+		{"GET /kiosk/certificate.crt", anybody, s.certificate},
+	}
+}
+
 const tabletCookie = "facelive_kiosk"
 
 // tablet returns the paired tablet that makes a request.

@@ -10,6 +10,21 @@ import (
 	"facelive/internal/store"
 )
 
+func (s *server) deskRoutes() []route {
+	return []route{
+		{"GET /kiosk/{$}", tablet, s.atDesk(deskPage)},
+		{"GET /kiosk/setup", tablet, s.atDesk(s.deskSetup)},
+		{"GET /kiosk/screen", tablet, s.atDesk(s.deskScreen)},
+		{"POST /kiosk/frames", tablet, s.atDesk(s.deskFrame)},
+		{"GET /kiosk/picture.mjpeg", tablet, endless(s.atDesk(s.deskPicture))},
+		{"POST /kiosk/choice", tablet, s.atDesk(s.choose)},
+		{"POST /kiosk/pin", tablet, s.atDesk(s.byPIN)},
+		{"POST /kiosk/enrolment", tablet, s.atDesk(s.beginEnrolment)},
+		{"DELETE /kiosk/enrolment", tablet, s.atDesk(s.cancelEnrolment)},
+		{"POST /kiosk/enrolment/looks", tablet, s.atDesk(s.takeLook)},
+	}
+}
+
 func deskPage(w http.ResponseWriter, _ *http.Request, _ string) error {
 	return send(w, "text/html; charset=utf-8", assets.Kiosk)
 }
