@@ -28,6 +28,7 @@ func (s *server) kioskRoutes() []route {
 		{"GET /api/tablets", administrator, s.listTablets},
 		{"POST /api/tablets", administrator, s.addTablet},
 		{"DELETE /api/tablets/{id}", administrator, s.revokeTablet},
+		{"GET /kiosk/logo", tablet, s.logo},
 		{"GET /kiosk/pair", anybody, s.pair},
 		{"GET /kiosk/certificate.crt", anybody, s.certificate},
 	}
