@@ -3,6 +3,7 @@
 package kiosk
 
 import (
+	"cmp"
 	"errors"
 	"log/slog"
 	"maps"
@@ -25,7 +26,14 @@ type Options struct {
 	// Cooldown is the time after a record in which coming back makes no other.
 	Cooldown time.Duration
 	Words    map[string]string
-	Log      *slog.Logger
+	// SiteName heads the screen.
+	SiteName string
+	// Languages are tags, of which the first is the default. With none, the screen has only Words.
+	Languages []string
+	Silent    bool
+	// Zone, if set, takes the place of the book's.
+	Zone *time.Location
+	Log  *slog.Logger
 }
 
 // Kiosk has a desk for each camera. It is safe for concurrent use.
@@ -36,8 +44,9 @@ type Kiosk struct {
 	book    attendance.Book
 	now     func() time.Time
 
-	mutex sync.Mutex
-	desks map[string]*desk
+	mutex   sync.Mutex
+	desks   map[string]*desk
+	tablets map[string]time.Time
 	// lingering holds when each person was last seen, for those who have not gone since their record.
 	lingering map[string]time.Time
 }
@@ -45,6 +54,21 @@ type Kiosk struct {
 // New returns a kiosk.
 func New(library *gallery.Library, registry *people.Registry, book attendance.Book, options Options) *Kiosk {
 	return &Kiosk{Options: options, library: library, people: registry, book: book, now: time.Now, desks: map[string]*desk{}, lingering: map[string]time.Time{}}
+}
+
+// Configure applies all options at once, and open screens follow. A nil Log stays as it is.
+func (k *Kiosk) Configure(options Options) {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	options.Log = cmp.Or(options.Log, k.Log)
+	k.Options, k.book.Zone = options, cmp.Or(options.Zone, k.book.Zone)
+}
+
+// LastSeen returns when a tablet's screen last asked, or the zero time if it has not since the server started.
+func (k *Kiosk) LastSeen(tabletID string) time.Time {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	return k.tablets[tabletID]
 }
 
 // Refusal is a key of the screen's words.
