@@ -48,6 +48,10 @@ func (a *program) kioskCommand() *cobra.Command {
 		}
 		read := func() (config.Config, error) {
 			settings, err := f.settings(flags, given, sources)
+			if flags.Changed("cooldown") {
+				settings.Kiosk.CooldownSeconds, settings.Kiosk.ExactCooldown = 0, cooldown
+				settings.Fix("kiosk.cooldown_seconds")
+			}
 			if err == nil {
 				err = asKiosk(&settings)
 			}
@@ -57,13 +61,10 @@ func (a *program) kioskCommand() *cobra.Command {
 		if err != nil {
 			return wrongCall{err}
 		}
-		if !flags.Changed("cooldown") {
-			cooldown = time.Duration(settings.Kiosk.CooldownSeconds) * time.Second
-		}
 		if cooldown < 0 {
 			return wrongCall{errors.New("--cooldown cannot be negative")}
 		}
-		o := app.Options{Command: "kiosk", Settings: settings, Watch: len(settings.WithRole(config.WatchRole)) > 0, Kiosk: kiosk.Options{Cooldown: cooldown}}
+		o := app.Options{Command: "kiosk", Settings: settings, Watch: len(settings.WithRole(config.WatchRole)) > 0}
 		o.Reloads = a.reloads(command.Context(), f, read)
 		return a.serve(command.Context(), o)
 	}
@@ -73,11 +74,13 @@ func (a *program) kioskCommand() *cobra.Command {
 // asKiosk makes the kiosk what the server is for: a camera with no role is its, and so is the strictness.
 func asKiosk(settings *config.Config) error {
 	settings.Kiosk.Enabled = true
+	settings.Fix("kiosk.enabled")
 	for i, c := range settings.Cameras {
 		settings.Cameras[i].Role = cmp.Or(c.Role, config.KioskRole)
 	}
 	if settings.IsFixed("strictness") {
 		settings.Kiosk.Strictness = settings.Strictness
+		settings.Fix("kiosk.strictness")
 	}
 	settings.Strictness = settings.Kiosk.Strictness
 	settings.Fix("strictness")

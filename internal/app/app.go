@@ -4,7 +4,6 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"os"
@@ -19,11 +18,9 @@ import (
 	"facelive/internal/engine/gallery"
 	"facelive/internal/history"
 	"facelive/internal/kiosk"
-	"facelive/internal/kiosk/attendance"
 	"facelive/internal/notify/links"
 	"facelive/internal/people"
 	"facelive/internal/setup"
-	"facelive/internal/store"
 	"facelive/internal/web"
 	"facelive/internal/web/compreface"
 	"facelive/recognize"
@@ -40,7 +37,7 @@ type Options struct {
 	Reloads <-chan config.Config
 	// Watch has it store sightings and let them expire. A folder has one such server at a time, and one with a kiosk.
 	Watch bool
-	// Kiosk holds the desk's settings, for when the server has one. NoKiosk, if set, says why it can have none.
+	// Kiosk holds the desk's words, for when the server has one. NoKiosk, if set, says why it can have none.
 	Kiosk   kiosk.Options
 	NoKiosk error
 	// KeepPath adds each track's boxes to the events.
@@ -88,8 +85,11 @@ func Run(ctx context.Context, o Options) error {
 	}
 	notifier, startTelling := startNotifier(site)
 	admit := o.admission(ctx, site.Kiosk)
+	follow := func(settings config.Config) error {
+		return errors.Join(o.configureKiosk(site.Kiosk, settings.Kiosk), notifier.follow(settings))
+	}
 	site.Setup, err = setup.Open(setup.Options{
-		Store: o.Library.Store, Hub: site.Hub, Command: o.Command, Admit: admit, Changed: notifier.follow, Log: o.Log,
+		Store: o.Library.Store, Hub: site.Hub, Command: o.Command, Admit: admit, Changed: follow, Log: o.Log,
 	}, o.Settings, o.DefaultCameras)
 	if err == nil {
 		err = admit(site.Setup.Settings())
@@ -115,7 +115,7 @@ func Run(ctx context.Context, o Options) error {
 	defer notifier.close()
 	defer site.Hub.Close()
 	return o.serve(ctx, site, func() error {
-		if err := site.Setup.Apply(o.Settings); err != nil {
+		if err := o.apply(site.Setup, o.Settings); err != nil {
 			return err
 		}
 		for _, listen := range toStart { // only now, since sightings expire by the days that were set in the app
@@ -152,19 +152,6 @@ func (o Options) listeners(hub *cameras.Hub) (all []func(<-chan cameras.Event)) 
 		all = append(all, o.Listen)
 	}
 	return all
-}
-
-func (o Options) openKiosk(registry *people.Registry) (*kiosk.Kiosk, error) {
-	s, zone := o.Library.Store, o.Settings.Kiosk.Timezone
-	book, err := attendance.Open(s, zone)
-	if err == nil && zone != "" {
-		err = s.SetSetting(store.Zone, zone)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("--timezone: %w", err)
-	}
-	o.Kiosk.Log = o.Log
-	return kiosk.New(o.Library, registry.By("kiosk"), book, o.Kiosk), nil
 }
 
 // compreFace returns nil unless it is turned on.

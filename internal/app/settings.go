@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,11 +36,19 @@ func (o Options) admission(ctx context.Context, desk *kiosk.Kiosk) func(config.C
 		for _, c := range settings.WithRole(config.KioskRole) {
 			strictness = settings.Complete(c).Strictness
 		}
-		o.Log.Info("starting the kiosk", "strictness", strictness)
+		o.Log.Info("starting the kiosk", "strictness", strictness, "camera", cmp.Or(settings.KioskCamera(), "each screen's own"))
 		opened = true
 		go desk.Expire(ctx)
 		return nil
 	}
+}
+
+// apply has the server follow the settings of the file and the flags.
+func (o Options) apply(s *setup.Setup, given config.Config) error {
+	if err := s.Apply(given); err != nil {
+		return err
+	}
+	return o.rememberKiosk(given.Kiosk)
 }
 
 // reload follows the settings file until ctx ends.
@@ -50,11 +59,11 @@ func (o Options) reload(ctx context.Context, s *setup.Setup) {
 			return
 		case settings := <-o.Reloads:
 			if !reflect.DeepEqual(settings, withStartOnly(settings, o.Settings)) {
-				o.Log.Warn("listen, access, stream, kiosk, index and pprof change only when facelive starts again")
+				o.Log.Warn("listen, access, stream, kiosk.words, index and pprof change only when facelive starts again")
 			}
-			err := checkFiles(ctx, settings.Cameras)
+			err := errors.Join(checkFiles(ctx, settings.Cameras), checkKiosk(settings.Kiosk))
 			if err == nil {
-				err = s.Apply(withStartOnly(settings, o.Settings))
+				err = o.apply(s, withStartOnly(settings, o.Settings))
 			}
 			if err != nil {
 				o.Log.Error("the settings cannot be reloaded", "reason", err)
@@ -67,7 +76,7 @@ func (o Options) reload(ctx context.Context, s *setup.Setup) {
 
 // withStartOnly returns settings with those that are read only at the start taken from others.
 func withStartOnly(c, from config.Config) config.Config {
-	c.Listen, c.Access, c.Stream, c.Kiosk, c.Index, c.Pprof = from.Listen, from.Access, from.Stream, from.Kiosk, from.Index, from.Pprof
+	c.Listen, c.Access, c.Stream, c.Kiosk.Words, c.Index, c.Pprof = from.Listen, from.Access, from.Stream, from.Kiosk.Words, from.Index, from.Pprof
 	return c
 }
 

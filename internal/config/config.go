@@ -51,16 +51,30 @@ type Config struct {
 	Fixed []string `yaml:"-"`
 }
 
-// Fix marks a setting as given, if it is one that the app could change.
-func (c *Config) Fix(place string) {
-	if slices.Contains([]string{"strictness", "keep.days", "keep.stranger_days", "keep.clip_gigabytes", "visits.stranger_seconds"}, place) && !c.IsFixed(place) {
+// fixable are the app's settings that count as given even when they are given their default.
+var fixable = []string{
+	"strictness", "keep.days", "keep.stranger_days", "keep.clip_gigabytes", "visits.stranger_seconds",
+	"kiosk.enabled", "kiosk.sound", "kiosk.strictness", "kiosk.liveness", "kiosk.self_enrol", "kiosk.cooldown_seconds",
+}
+
+// flagPlaces are the settings of flags that have other names.
+var flagPlaces = map[string]string{"kiosk": "kiosk.enabled", "liveness": "kiosk.liveness", "self-enrol": "kiosk.self_enrol"}
+
+// Fix marks a setting, or a flag's, as given, if it is one that the app could change.
+func (c *Config) Fix(name string) { c.fix(cmp.Or(flagPlaces[name], name)) }
+
+func (c *Config) fix(place string) {
+	if slices.Contains(fixable, place) && !c.IsFixed(place) {
 		c.Fixed = append(c.Fixed, place)
 	}
 }
 
 // IsFixed reports whether a file or a flag gives a setting.
 func (c Config) IsFixed(place string) bool {
-	return slices.Contains(c.Fixed, place) || place == "mqtt" && c.MQTT.Broker != "" || place == "base_url" && c.BaseURL != ""
+	return slices.Contains(c.Fixed, place) || map[string]bool{
+		"mqtt": c.MQTT.Broker != "", "base_url": c.BaseURL != "", "kiosk.site_name": c.Kiosk.SiteName != "",
+		"kiosk.logo": c.Kiosk.Logo != "", "kiosk.languages": len(c.Kiosk.Languages) > 0, "kiosk.timezone": c.Kiosk.Timezone != "",
+	}[place]
 }
 
 // Stream is described in [Sample].
@@ -137,6 +151,7 @@ func Load(file string) (Config, error) {
 	resolve(&c.Access.TLSKey)
 	resolve(&c.MQTT.CA)
 	resolve(&c.Kiosk.Words)
+	resolve(&c.Kiosk.Logo)
 	for i := range c.Index {
 		resolve(&c.Index[i])
 	}
@@ -189,7 +204,7 @@ func (c *Config) checkValues() error {
 	if c.Stream.PublicAddress != "" && net.ParseIP(c.Stream.PublicAddress) == nil {
 		return Mistake{"stream.public_address", "public_address should be an IP address"}
 	}
-	return errors.Join(c.Access.check(), checkCameras(c.Cameras), c.Kiosk.check(), c.MQTT.Check(), checkWebhooks(c.Webhooks))
+	return errors.Join(c.Access.check(), checkCameras(c.Cameras), c.Kiosk.Check(), c.MQTT.Check(), checkWebhooks(c.Webhooks))
 }
 
 func (a *Access) check() error {

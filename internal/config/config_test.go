@@ -36,7 +36,8 @@ func uncommented() string {
 
 func TestTheSampleLoadsWithItsCameraHoweverItIsSaved(t *testing.T) {
 	want := Default()
-	want.Fixed = []string{"strictness", "keep.days", "keep.stranger_days", "keep.clip_gigabytes", "visits.stranger_seconds"}
+	want.Fixed = []string{"strictness", "kiosk.enabled", "kiosk.sound", "kiosk.strictness", "kiosk.liveness", "kiosk.self_enrol", "kiosk.cooldown_seconds",
+		"keep.days", "keep.stranger_days", "keep.clip_gigabytes", "visits.stranger_seconds"}
 	television := areaOf([]any{0.7, 0.1, 0.25, 0.3})
 	want.Cameras = []Camera{{Name: "door", Source: "rtsp://user:password@192.0.2.10/stream", Origin: FromFile,
 		Watch: Areas{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}}, Ignore: Areas{television, {{0, 0}, {0.3, 0}, {0, 0.5}}}}}

@@ -72,7 +72,7 @@ func (c *Config) decode(data []byte) error {
 	err = walk(root, "", func(place string, n *yaml.Node) error {
 		lines[place] = n.Line
 		if n.ShortTag() != "!!null" {
-			c.Fix(place)
+			c.fix(place)
 		}
 		return checkNode(place, n)
 	})

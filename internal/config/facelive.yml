@@ -1,6 +1,6 @@
 # Settings for `facelive run --config FILE`. Every setting is shown with its
 # default, and any may be left out. Flags override this file, and both override
-# the web app's Settings page. SIGHUP has facelive read the file again.
+# what is set in the web app. SIGHUP has facelive read the file again.
 
 # Where the web app listens. On any address but loopback it needs a token.
 listen: 127.0.0.1:8420
@@ -65,8 +65,17 @@ discovery: 239.255.255.250:3702
 kiosk:
   # Turn it on with no camera of the server's, so that each screen uses its own.
   enabled: false
+  # What the screen calls this place.
+  site_name: ""
+  # A PNG, JPEG, GIF or WebP file. It replaces the app's, and is remembered.
+  logo: ""
+  # Those that the screen offers, such as [en, es]; it starts in the first. All
+  # but English are machine-translated.
+  languages: []
+  # A sound with each greeting.
+  sound: true
   strictness: high
-  # turn asks for a head turn, which stops photos. Or none.
+  # turn asks for a head turn, which stops photos, and is advised. Or none.
   liveness: none
   # Let people apply to be enrolled, at the screen.
   self_enrol: false

@@ -3,8 +3,12 @@ package config
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"facelive/internal/engine/overlay"
 	"facelive/recognize"
@@ -12,12 +16,28 @@ import (
 
 // Kiosk is described in [Sample].
 type Kiosk struct {
-	Enabled         bool
-	Strictness      recognize.Strictness
-	Liveness        string
-	SelfEnrol       bool   `yaml:"self_enrol"`
-	CooldownSeconds uint16 `yaml:"cooldown_seconds"`
-	Timezone, Words string
+	Enabled         bool                 `json:"enabled"`
+	SiteName        string               `yaml:"site_name" json:"site_name"`
+	Logo            string               `json:"-"`
+	Languages       []string             `json:"languages"`
+	Sound           bool                 `json:"sound"`
+	Strictness      recognize.Strictness `json:"strictness"`
+	Liveness        string               `json:"liveness"`
+	SelfEnrol       bool                 `yaml:"self_enrol" json:"self_enrol"`
+	CooldownSeconds uint16               `yaml:"cooldown_seconds" json:"cooldown_seconds"`
+	Timezone        string               `json:"timezone"`
+	Words           string               `json:"-"`
+
+	// ExactCooldown is the flag's, which need not be whole seconds.
+	ExactCooldown time.Duration `yaml:"-" json:"-"`
+}
+
+// KioskKeys are the kiosk's settings that the app can change by a value. The others name files.
+var KioskKeys = []string{"enabled", "site_name", "languages", "sound", "strictness", "liveness", "self_enrol", "cooldown_seconds", "timezone"}
+
+// Cooldown is the time after a record in which coming back makes no other.
+func (k Kiosk) Cooldown() time.Duration {
+	return cmp.Or(k.ExactCooldown, time.Duration(k.CooldownSeconds)*time.Second)
 }
 
 // Role says what a camera is for.
@@ -29,7 +49,23 @@ const (
 	KioskRole Role = "kiosk" // it checks people in and out
 )
 
-func (k *Kiosk) check() error {
+// Check refuses settings that cannot work, and tidies the rest.
+func (k *Kiosk) Check() error {
+	const longestName = 80
+	k.SiteName = strings.Join(strings.Fields(k.SiteName), " ")
+	if utf8.RuneCountInString(k.SiteName) > longestName || strings.ContainsFunc(k.SiteName, unicode.IsControl) {
+		return Mistake{"kiosk.site_name", fmt.Sprintf("the site's name should be plain text, of at most %d characters", longestName)}
+	}
+	var languages []string
+	for _, language := range k.Languages {
+		if language = strings.ToLower(strings.TrimSpace(language)); !slices.Contains(languages, language) {
+			languages = append(languages, language)
+		}
+	}
+	k.Languages = languages
+	if _, err := time.LoadLocation(k.Timezone); err != nil {
+		return Mistake{"kiosk.timezone", fmt.Sprintf("there is no time zone %.60q; write it like Europe/Berlin", k.Timezone)}
+	}
 	k.Liveness = strings.ToLower(k.Liveness)
 	if k.Liveness != "none" && k.Liveness != "turn" {
 		return Mistake{"kiosk.liveness", "liveness should be none or turn"}

@@ -53,6 +53,7 @@ type made struct {
 	Alerts        config.Alerts        `json:"alerts,omitzero"`
 	MQTT          *config.MQTT         `json:"mqtt,omitempty"`
 	Webhooks      []config.Webhook     `json:"webhooks,omitempty"`
+	Kiosk         Patch                `json:"kiosk,omitempty"`
 }
 
 // Conflict is a change that the server's other settings do not allow.
@@ -73,6 +74,7 @@ func Open(options Options, given config.Config, findWebcam func() []config.Camer
 	if findWebcam != nil && len(given.Cameras) == 0 && !s.made.NoWebcam && !slices.ContainsFunc(s.made.Cameras, isWebcam) {
 		s.webcam = findWebcam()
 	}
+	s.dropRefusedKiosk()
 	return s, nil
 }
 
@@ -99,6 +101,9 @@ func (s *Setup) merged(given config.Config, m made) config.Config {
 	}
 	if !given.IsFixed("keep.clip_gigabytes") {
 		c.Keep.ClipGigabytes = *cmp.Or(m.ClipGigabytes, &c.Keep.ClipGigabytes)
+	}
+	if k, err := kioskWith(given, m.Kiosk); err == nil { // it was checked when it was made
+		c.Kiosk = k
 	}
 	c.BaseURL = cmp.Or(given.BaseURL, m.BaseURL)
 	if !given.IsFixed("mqtt") && m.MQTT != nil {

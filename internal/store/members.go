@@ -62,6 +62,21 @@ func (s *Store) SaveMembers(members ...*Member) error {
 	})
 }
 
+// ReviseMembers saves, like [Store.SaveMembers], those that revise returns for everyone as they are at that moment.
+func (s *Store) ReviseMembers(revise func([]Member) ([]*Member, error)) error {
+	return s.transact(func(tx *sqlx.Tx) error {
+		var all []Member
+		if err := tx.Select(&all, selectMembers); err != nil {
+			return err
+		}
+		revised, err := revise(all)
+		for i := 0; i < len(revised) && err == nil; i++ {
+			err = saveMember(tx, revised[i])
+		}
+		return err
+	})
+}
+
 func saveMember(tx *sqlx.Tx, m *Member) (err error) {
 	m.Name, err = CleanName(m.Name)
 	if err != nil {

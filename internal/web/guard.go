@@ -39,7 +39,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 			err = s.checkOrigin(w, r)
 		}
 		if err != nil {
-			s.fail(w, r, err)
+			s.turnAway(w, r, err)
 			return
 		}
 		next.ServeHTTP(w, r)
@@ -91,12 +91,12 @@ func (s *server) serve(to route) http.HandlerFunc {
 		switch {
 		case err == nil:
 		case !errors.Is(err, errNoLogin):
-			s.fail(w, r, err)
+			s.turnAway(w, r, err)
 		case r.Method == http.MethodGet && r.URL.Path == "/" && strings.Contains(r.Header.Get("Accept"), "text/html"):
 			http.Redirect(w, r, s.Config.Access.BasePath+"/login", http.StatusFound) // a browser carries the fragment over
 		default:
 			w.Header().Set("WWW-Authenticate", "Bearer") // not Basic, at which a browser would ask
-			s.fail(w, r, refuse(http.StatusUnauthorized, "%v", err))
+			s.turnAway(w, r, refuse(http.StatusUnauthorized, "%v", err))
 		}
 	}
 }

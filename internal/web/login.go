@@ -69,10 +69,7 @@ func (s *server) login(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	// The page carries its own style, since every other file needs a login.
-	w.Header().Set("Content-Security-Policy", contentPolicy+"; style-src 'unsafe-inline'")
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.WriteHeader(status)
+	writePage(w, status)
 	return loginPage.Execute(w, form)
 }
 

@@ -1,9 +1,11 @@
 package web
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 
+	"facelive/internal/config"
 	"facelive/internal/kiosk"
 	"facelive/internal/people"
 	"facelive/internal/store"
@@ -87,39 +89,7 @@ func (s *server) changeConsent(w http.ResponseWriter, r *http.Request) error {
 	}
 	given.Text = strings.TrimSpace(given.Text)
 	if given.Text == "" || len(given.Text) > longest {
-		return refuse(http.StatusBadRequest, "give a text, of at most %d bytes", longest)
+		return config.Mistake{Place: "text", Advice: fmt.Sprintf("give a text, of at most %d bytes", longest)}
 	}
 	return done(w, s.Library.Store.SetSetting(store.ConsentText, given.Text))
-}
-
-func (s *server) listApplications(w http.ResponseWriter, _ *http.Request) error {
-	applications, err := s.Library.Store.Applications()
-	if err != nil {
-		return err
-	}
-	return reply(w, applications)
-}
-
-func (s *server) applicant(w http.ResponseWriter, r *http.Request) error {
-	_, photos, err := s.Library.Store.Application(r.PathValue("id"))
-	if err != nil {
-		return err
-	}
-	return send(w, "image/jpeg", photos[0].Crop)
-}
-
-func (s *server) approve(w http.ResponseWriter, r *http.Request) error {
-	var given struct{ Force bool }
-	if err := readJSON(w, r, &given); err != nil {
-		return err
-	}
-	id, err := s.registry(r.Context()).Approve(r.Context(), r.PathValue("id"), given.Force)
-	if err != nil {
-		return err
-	}
-	return s.replyPerson(w, http.StatusOK, id)
-}
-
-func (s *server) reject(w http.ResponseWriter, r *http.Request) error {
-	return done(w, s.registry(r.Context()).Reject(r.PathValue("id")))
 }

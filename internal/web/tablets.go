@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"rsc.io/qr"
 
@@ -15,6 +16,13 @@ import (
 
 func (s *server) kioskRoutes() []route {
 	return []route{
+		{"GET /api/kiosk", administrator, s.showKiosk},
+		{"PATCH /api/kiosk", administrator, s.changeKiosk},
+		{"PUT /api/kiosk/logo", administrator, s.unlessLogoIsGiven(s.changeLogo)},
+		{"DELETE /api/kiosk/logo", administrator, s.unlessLogoIsGiven(s.removeLogo)},
+		{"POST /api/roster/preview", administrator, s.withRoster(previewRoster)},
+		{"POST /api/roster", administrator, s.withRoster(s.importRoster)},
+		{"POST /api/roster/photos/{id}", administrator, s.rosterPhoto},
 		{"GET /api/members", administrator, s.listMembers},
 		{"GET /api/members/{id}", administrator, s.showMember},
 		{"PATCH /api/members/{id}", administrator, s.changeMember},
@@ -24,6 +32,7 @@ func (s *server) kioskRoutes() []route {
 		{"GET /api/applications", administrator, s.listApplications},
 		{"GET /api/applications/{id}/portrait.jpg", administrator, s.applicant},
 		{"POST /api/applications/{id}/approve", administrator, s.approve},
+		{"PATCH /api/applications/{id}", administrator, s.changeApplication},
 		{"DELETE /api/applications/{id}", administrator, s.reject},
 		{"GET /api/tablets", administrator, s.listTablets},
 		{"POST /api/tablets", administrator, s.addTablet},
@@ -46,12 +55,30 @@ func (s *server) tablet(r *http.Request) (store.Tablet, bool) {
 	return tablet, err == nil
 }
 
+// onlineTime is how long a tablet may be silent and still count as online.
+const onlineTime = 10 * time.Second
+
+type shownTablet struct {
+	store.Tablet
+	Online bool `json:"online"`
+	// LastSeen is left out if that was before the server started.
+	LastSeen time.Time `json:"last_seen,omitzero"`
+}
+
 func (s *server) listTablets(w http.ResponseWriter, _ *http.Request) error {
 	tablets, err := s.Library.Store.Tablets()
 	if err != nil {
 		return err
 	}
-	return reply(w, tablets)
+	shown := make([]shownTablet, len(tablets))
+	for i, t := range tablets {
+		shown[i].Tablet = t
+		if s.hasKiosk() {
+			seen := s.Kiosk.LastSeen(t.ID)
+			shown[i].LastSeen, shown[i].Online = seen.UTC().Truncate(time.Second), time.Since(seen) < onlineTime
+		}
+	}
+	return reply(w, shown)
 }
 
 func (s *server) addTablet(w http.ResponseWriter, r *http.Request) error {
@@ -110,6 +137,10 @@ func (s *server) pair(w http.ResponseWriter, r *http.Request) error {
 	}
 	token, err := s.Library.Store.Pair(r.URL.Query().Get("code"))
 	if errors.Is(err, store.ErrNotFound) {
+		if _, paired := s.tablet(r); paired { // it has kept the link as its start page
+			http.Redirect(w, r, s.Config.Access.BasePath+"/kiosk/", http.StatusSeeOther)
+			return nil
+		}
 		return refuse(http.StatusForbidden, "this code has been used or is over %v minutes old; ask the administrator for a new one", store.PairingTime.Minutes())
 	}
 	if err != nil {

@@ -65,6 +65,24 @@ export function linesField(label, hint = "") {
   };
 }
 
+/**
+ * Text of several lines.
+ * @param {string} label
+ * @returns {Field}
+ */
+export function proseField(label, hint = "") {
+  const input = el("textarea", { rows: 5, required: true, dir: "auto" });
+  const element = labelled(label, input, hint);
+  element.classList.add("whole");
+  return {
+    element,
+    get: () => input.value.trim(),
+    set(text) {
+      input.value = text;
+    },
+  };
+}
+
 /** @param {string} label */
 export function checkbox(label) {
   const input = el("input", { type: "checkbox" });

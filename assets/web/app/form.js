@@ -15,6 +15,8 @@ export class Form {
   saved = {};
   /** @type {Values} */
   #loaded = {};
+  /** While it is being saved: what was sent, and the fields that have been typed in since. */
+  #sending = { values: /** @type {Values} */ ({}), typed: new Set() };
   #problem = el("p", { className: "problem", role: "alert" });
   #note = el("span", { className: "quiet", role: "status" });
 
@@ -32,11 +34,19 @@ export class Form {
       event.preventDefault();
       if (this.submit.ariaBusy) return;
       this.submit.ariaBusy = "true";
+      this.#sending.values = this.values();
       await this.attempt(save);
+      this.#sending.typed.clear();
       this.submit.ariaBusy = null;
     };
     this.submit.onclick = (event) => event.detail < 2;
-    for (const [name, field] of Object.entries(fields)) field.element.dataset.field = name;
+    for (const [name, field] of Object.entries(fields)) {
+      field.element.dataset.field = name;
+      field.element.addEventListener(
+        "input",
+        (event) => event.isTrusted && this.submit.ariaBusy && this.#sending.typed.add(name),
+      );
+    }
   }
 
   /**
@@ -56,10 +66,12 @@ export class Form {
     this.#note.before(...buttons);
   }
 
-  /** @param {Values} values as the server has them */
+  /** @param {Values} values as the server has them. What was typed during a save stays, as a change. */
   load(values) {
-    for (const [key, field] of Object.entries(this.fields)) field.set(values[key], values);
+    const { values: sent, typed } = this.#sending;
+    for (const [key, field] of Object.entries(this.fields)) if (!typed.has(key)) field.set(values[key], values);
     [this.#loaded, this.saved] = [values, this.values()];
+    for (const key of typed) this.saved[key] = sent[key];
     this.#clear();
     this.element.dispatchEvent(new Event("load"));
   }
@@ -108,8 +120,8 @@ export class Form {
     const place = key && this.fields[key].element;
     if (place) place.append(this.#problem);
     else this.actions.before(this.#problem);
-    const input = place ? place.querySelector("input") : null;
-    if (input) Object.assign(input, { ariaInvalid: "true" }).focus();
+    const input = place ? place.querySelector("input, textarea") : null;
+    if (input instanceof HTMLElement) Object.assign(input, { ariaInvalid: "true" }).focus();
     this.#problem.scrollIntoView({ block: "nearest" });
   }
 }

@@ -1,6 +1,6 @@
 /** The part of a person's page that a kiosk adds. */
 import { api, path } from "./api.js";
-import { ask } from "./dialogs.js";
+import { askAndSave } from "./dialogs.js";
 import { button, el } from "./dom.js";
 import { erasePerson } from "./erasure.js";
 import { refresh } from "./refresh.js";
@@ -20,10 +20,10 @@ export async function memberCard(person) {
   const m = await api("GET", route);
   const edit = async () => {
     const [id, group] = [m.id, m.group].map((value) => el("input", { value, maxLength: 200 }));
-    const pin = el("input", { name: "pin", pattern: "[0-9]{4,12}", inputMode: "numeric", autocomplete: "off" });
+    const pin = el("input", { name: "pin", pattern: "\\p{Nd}{4,12}", inputMode: "numeric", autocomplete: "off" });
     const fields = [el("label", {}, "Id", id), el("label", {}, "Group", group), el("label", {}, "New PIN, 4 to 12 digits", pin)];
-    if (await ask("Id and PIN", fields, "Save"))
-      await api("PATCH", route, { id: id.value, group: group.value, pin: pin.value || undefined }).then(refresh);
+    const save = () => api("PATCH", route, { id: id.value, group: group.value, pin: pin.value || undefined }).then(refresh);
+    await askAndSave("Id and PIN", fields, "Save", save);
   };
   const withdraw = () => erasePerson(person, m.name, "consent");
   const toggle = () =>

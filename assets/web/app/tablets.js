@@ -1,76 +1,71 @@
-/** The Kiosk page: applications, tablets and the consent text. */
+/** A kiosk's tablets: pairing them, and whether each is online. */
 import { api, path } from "./api.js";
-import { ask, askName, confirmLoss, insist } from "./dialogs.js";
-import { avatar, button, el, fill, toast } from "./dom.js";
+import { ask, askName, confirmLoss } from "./dialogs.js";
+import { button, el } from "./dom.js";
 import { when } from "./format.js";
-
-/**
- * @typedef {{application: string, name: string, id: string, created: string, person: string | null}} Application
- * @typedef {{id: string, name: string, created: string, paired: boolean}} Tablet
- */
+import { kiosk as kioskPage } from "./kiosk-page.js";
+import { liveList, say } from "./live-list.js";
 
 /** @param {HTMLElement} page */
-export async function kiosk(page) {
-  /** @type {[Application[], Tablet[], {text: string}]} */
-  const [applications, tablets, consent] = await Promise.all([
-    api("GET", "applications"),
-    api("GET", "tablets"),
-    api("GET", "consent"),
-  ]);
-  const refresh = () => kiosk(page);
-  const text = el("textarea", { rows: 4, value: consent.text, ariaLabel: "Consent text" });
-  const save = () => api("PATCH", "consent", { text: text.value }).then(() => toast("Saved. Earlier consents keep their text."));
-  fill(
-    page,
-    el("div", "row", el("h1", "grow", "Kiosk"), el("a", { href: "kiosk/", target: "_blank" }, "Open the screen")),
-    el("h2", {}, "Waiting for approval"),
-    applications.length
-      ? el("ul", "stack", ...applications.map((a) => application(a, refresh)))
-      : el("p", "quiet", "Nobody. People can apply at the screen if the kiosk is started with --self-enrol."),
-    el(
-      "div",
-      "row",
-      el("h2", "grow", "Tablets"),
-      button("Pair a tablet", () => pair().then(refresh), "primary"),
-    ),
-    tablets.length ? el("ul", "stack", ...tablets.map((t) => tablet(t, refresh))) : el("p", "quiet", "None is paired."),
-    el("h2", {}, "Consent text"),
-    text,
-    el("div", "row", button("Save", save)),
-  );
+export function kiosk(page) {
+  const leaving = new AbortController();
+  addEventListener("hashchange", () => leaving.abort(), { once: true });
+  return kioskPage(page, leaving.signal);
 }
 
-/**
- * @param {Application} a
- * @param {() => Promise<void>} refresh
- */
-function application(a, refresh) {
-  const route = path`applications/${a.application}`;
-  const approve = () => insist((answers) => api("POST", `${route}/approve`, answers)).then(refresh);
-  const reject = async () => {
-    if (await confirmLoss(`Reject ${a.name}?`, "Their pictures are erased.", "Reject")) await api("DELETE", route).then(refresh);
+/** @typedef {{id: string, name: string, created: string, paired: boolean, online: boolean, last_seen?: string}} Tablet */
+
+/** @param {() => Promise<unknown>} redraw */
+export function tablets(redraw) {
+  const list = liveList(
+    (/** @type {Tablet} */ t) => t.id,
+    (t) => tablet(t, redraw),
+  );
+  const [add, note] = [
+    button("Pair a tablet", () => pair().then(redraw), "primary"),
+    el("p", { className: "quiet", role: "status" }),
+  ];
+  const unreachable = el(
+    "p",
+    "quiet",
+    "Only this computer can reach the server. For tablets, start it with ",
+    el("code", {}, "--listen :8420 --tls"),
+    ".",
+  );
+  const head = el("div", "row", el("div", "grow", el("h2", {}, "Tablets"), note), add);
+  const element = el("section", { className: "card padded stack", ariaLabel: "Tablets" }, head, unreachable, list.element);
+  /**
+   * @param {Tablet[]} all
+   * @param {import("./kiosk-page.js").KioskSettings} settings
+   */
+  const show = (all, { running, can_pair }) => {
+    list.show(all.map((t) => (t.online ? { ...t, last_seen: undefined } : t))); // or its row would be drawn anew each time
+    const paired = all.filter((t) => t.paired);
+    say(note, paired.length ? `${paired.filter((t) => t.online).length} of ${paired.length} online.` : "None is paired.");
+    element.hidden = !running && !all.length;
+    add.hidden = !running || !can_pair;
+    unreachable.hidden = can_pair;
   };
-  const facts = el("p", "quiet", `Id ${a.id}${a.person ? ", proved by their PIN" : ""} · agreed ${when(a.created)}`);
-  const face = avatar(`api/${route}/portrait.jpg`, a.name, "large");
-  const words = el("div", "grow", el("strong", {}, a.name), facts);
-  return el("li", "card row padded", face, words, button("Reject", reject, "danger"), button("Approve", approve, "primary"));
+  return { element, show };
 }
 
 /**
  * @param {Tablet} t
- * @param {() => Promise<void>} refresh
+ * @param {() => Promise<unknown>} redraw
  */
-function tablet(t, refresh) {
+function tablet(t, redraw) {
   const revoke = async () => {
     if (await confirmLoss(`Revoke ${t.name}?`, "It stops being a kiosk at once.", "Revoke"))
-      await api("DELETE", path`tablets/${t.id}`).then(refresh);
+      await api("DELETE", path`tablets/${t.id}`).then(redraw);
   };
-  const facts = el("p", "quiet", t.paired ? `Paired ${when(t.created)}` : "Not scanned yet");
+  const seen = t.last_seen ? `last seen ${when(t.last_seen)}` : "not seen since the server started";
+  const facts = t.paired ? `Paired ${when(t.created)}${t.online ? "" : ` · ${seen}`}` : "Not scanned yet";
   return el(
     "li",
-    "card row padded",
-    el("div", "grow", el("strong", {}, t.name), facts),
-    button("Revoke", revoke, "small danger"),
+    "entry row",
+    el("div", "grow", el("strong", {}, t.name), el("p", "quiet", facts)),
+    t.paired && el("span", `badge ${t.online ? "good" : "bad"}`, t.online ? "online" : "offline"),
+    Object.assign(button("Revoke", revoke, "small danger"), { ariaLabel: `Revoke ${t.name}` }),
   );
 }
 

@@ -52,6 +52,8 @@ func Parse(r io.Reader) (rows []Row, unused []string, err error) {
 		return nil, nil, err
 	case limited.N == 0:
 		return nil, nil, fmt.Errorf("too large: the limit is %d MiB", MaxBytes>>20)
+	case at >= 0 && strings.HasPrefix(text, "PK\x03\x04"):
+		return nil, nil, errors.New(`this is a workbook; in the spreadsheet, save as "CSV UTF-8"`)
 	case at >= 0:
 		return nil, nil, fmt.Errorf("row %d is not UTF-8 text; in the spreadsheet, save as \"CSV UTF-8\"", 1+strings.Count(text[:at], "\n"))
 	}

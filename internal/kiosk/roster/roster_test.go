@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"facelive/internal/kiosk"
+	"facelive/internal/store"
 	"facelive/internal/testkit"
 )
 
@@ -91,4 +92,15 @@ func TestImportingAgainUpdatesByID(t *testing.T) {
 	assert.True(t, kiosk.IsPIN(zoe.PIN, "0123"))
 	nine, _ := s.MemberWith("9")
 	assert.Equal(t, bob.ID, nine.Person)
+}
+
+func TestAPlanIsNotAppliedOverALaterChange(t *testing.T) {
+	s := testkit.Store(t, t.TempDir())
+	bob := store.Member{Name: "Bob", Badge: "1"}
+	require.NoError(t, s.SaveMembers(&bob))
+	changes, err := Plan(t.Context(), s, []Row{{Name: "Robert", ID: "1"}}, func(int, int) {})
+	require.NoError(t, err)
+	bob.PIN = "a new one"
+	require.NoError(t, s.SaveMembers(&bob))
+	assert.ErrorIs(t, Apply(s, changes), ErrStale)
 }
