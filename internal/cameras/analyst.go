@@ -156,7 +156,7 @@ func (a *analyst) take(p stream.Picture) error {
 	a.show(v, p.Captured)
 	a.camera.Broadcast.Look(v.marks())
 	if a.camera.Settings().Role == config.KioskRole {
-		a.camera.hub.options.Attend(a.camera.Name(), p.Frame, v.faces)
+		a.camera.hub.options.Attend(a.camera.Name(), !a.camera.isGuest(), p.Frame, v.faces)
 	}
 	if !hiding || v.askew {
 		return nil

@@ -25,7 +25,8 @@ type Options struct {
 	Settings config.Config
 	KeepPath bool
 	// Attend is given every analysed frame of a kiosk's camera, with landmarks for each face.
-	Attend func(camera string, f *capture.Frame, faces []pipeline.Face)
+	// A fixed camera is one of the settings, and not a screen's own.
+	Attend func(camera string, fixed bool, f *capture.Frame, faces []pipeline.Face)
 	// OpenWebcam is given by the program, which knows its main thread.
 	OpenWebcam func(source string) (capture.Source, error)
 	Log        *slog.Logger

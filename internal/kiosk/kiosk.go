@@ -1,12 +1,16 @@
 // Package kiosk is a check-in desk: it attends to the nearest face, keeps the
 // records, and tells a screen what to show.
+//
+// Each screen has a desk, which is the state machine in state.go, and each camera a scene. Where there is
+// a screen, a face makes a record in two steps: the desk offers a greeting, and writes the record when
+// the screen answers that it has shown it. So whatever is lost between the two, no record is made unseen.
 package kiosk
 
 import (
 	"cmp"
-	"errors"
 	"log/slog"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,7 +19,6 @@ import (
 	"facelive/internal/engine/pipeline"
 	"facelive/internal/kiosk/attendance"
 	"facelive/internal/people"
-	"facelive/internal/store"
 )
 
 // Options are a kiosk's settings.
@@ -25,7 +28,8 @@ type Options struct {
 	SelfEnrol bool
 	// Cooldown is the time after a record in which coming back makes no other.
 	Cooldown time.Duration
-	Words    map[string]string
+	// Words are from [LoadWords], and take the place of the built-in ones of their language.
+	Words map[string]string
 	// SiteName heads the screen.
 	SiteName string
 	// Languages are tags, of which the first is the default. With none, the screen has only Words.
@@ -36,32 +40,68 @@ type Options struct {
 	Log  *slog.Logger
 }
 
-// Kiosk has a desk for each camera. It is safe for concurrent use.
+// Kiosk has a desk for each screen. It is safe for concurrent use.
 type Kiosk struct {
-	Options
 	library *gallery.Library
 	people  *people.Registry
 	book    attendance.Book
+	log     *slog.Logger
 	now     func() time.Time
 
-	mutex   sync.Mutex
-	desks   map[string]*desk
-	tablets map[string]time.Time
+	mutex      sync.Mutex
+	options    Options
+	configured time.Time
+	desks      map[Place]*desk
+	scenes     map[string]*scene
+	tablets    map[string]time.Time
 	// lingering holds when each person was last seen, for those who have not gone since their record.
 	lingering map[string]time.Time
+	// hadScreen is what the store says of the server's camera, and firstLook when that first gave a picture.
+	hadScreen bool
+	firstLook time.Time
+}
+
+// Place is where a request comes from.
+type Place struct {
+	Camera string
+	// Fixed means that the camera is the server's, and not the screen's own.
+	Fixed bool
+	// Screen is the name that a page has given itself. One that has none cannot say what it has shown, nor open a form.
+	Screen string
+	// Device is whose wrong PINs are counted together, whatever its pages call themselves.
+	Device string
 }
 
 // New returns a kiosk.
 func New(library *gallery.Library, registry *people.Registry, book attendance.Book, options Options) *Kiosk {
-	return &Kiosk{Options: options, library: library, people: registry, book: book, now: time.Now, desks: map[string]*desk{}, lingering: map[string]time.Time{}}
+	k := &Kiosk{
+		library: library, people: registry, book: book, log: options.Log, now: time.Now, hadScreen: library.Store.HadScreen(),
+		desks: map[Place]*desk{}, scenes: map[string]*scene{}, tablets: map[string]time.Time{}, lingering: map[string]time.Time{},
+	}
+	k.Configure(options)
+	return k
 }
 
-// Configure applies all options at once, and open screens follow. A nil Log stays as it is.
+// Configure applies all options at once, but for Log. Open screens follow.
 func (k *Kiosk) Configure(options Options) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	options.Log = cmp.Or(options.Log, k.Log)
-	k.Options, k.book.Zone = options, cmp.Or(options.Zone, k.book.Zone)
+	options.Zone = cmp.Or(options.Zone, k.book.Zone)
+	k.options, k.configured = options, time.Now()
+}
+
+// Options returns those in force.
+func (k *Kiosk) Options() Options {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	return k.options
+}
+
+// Saw notes that a tablet's screen has asked.
+func (k *Kiosk) Saw(tabletID string) {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	k.tablets[tabletID] = k.now()
 }
 
 // LastSeen returns when a tablet's screen last asked, or the zero time if it has not since the server started.
@@ -76,165 +116,88 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-// Screen is what a desk's screen shows.
-type Screen struct {
-	// Say is a key of the words.
-	Say      string    `json:"say"`
-	Greeting *Greeting `json:"greeting"`
-}
+// forgetTime is how long a desk or a scene that is not in use is kept.
+const forgetTime = time.Minute
 
-// Greeting is a record that is on disk, and can still be changed from the screen.
-type Greeting struct {
-	Record string     `json:"record"`
-	Name   string     `json:"name"`
-	Kind   store.Kind `json:"kind"`
-	Time   time.Time  `json:"time"`
-
-	person string
-	until  time.Time
-	made   bool // by this greeting, and not within the cool-down before it
-	track  int
-}
-
-// greetingTime is how long a greeting shows and can be changed.
-const greetingTime = 4 * time.Second
-
-func (k *Kiosk) desk(camera string) *desk {
-	if k.desks[camera] == nil {
-		k.desks[camera] = &desk{}
+func (k *Kiosk) desk(at Place) *desk {
+	now := k.now()
+	if k.desks[at] == nil {
+		maps.DeleteFunc(k.desks, func(_ Place, d *desk) bool { return now.Sub(d.asked) > forgetTime && now.After(d.until) })
+		k.desks[at] = &desk{place: at, state: waiting}
 	}
-	d := k.desks[camera]
-	if d.greeting != nil && k.now().After(d.greeting.until) {
-		d.greeting = nil
-	}
-	if d.enrolment != nil && k.now().After(d.enrolment.until) {
-		d.enrolment = nil
-	}
+	d := k.desks[at]
+	d.settle(now)
 	return d
 }
 
-// Screen returns what to show for a camera.
-func (k *Kiosk) Screen(camera string) Screen {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	d := k.desk(camera)
-	s := Screen{Say: d.say}
-	if d.isBlind(k.now()) {
-		s.Say = "no_camera"
+func (k *Kiosk) scene(camera string) *scene {
+	if k.scenes[camera] == nil {
+		maps.DeleteFunc(k.scenes, func(_ string, s *scene) bool { return k.now().Sub(s.looked) > forgetTime })
+		k.scenes[camera] = &scene{refused: map[string]time.Time{}}
 	}
-	if k.library.Store.CheckFolder() != nil {
-		s.Say = "failed"
-	}
-	if d.greeting != nil {
-		s.Greeting = new(*d.greeting)
-	}
-	return s
+	return k.scenes[camera]
 }
 
-// Look takes each analysed frame of a camera, with its faces.
-func (k *Kiosk) Look(camera string, f *capture.Frame, faces []pipeline.Face) {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	now, d := k.now(), k.desk(camera)
-	maps.DeleteFunc(k.lingering, func(_ string, seen time.Time) bool { return now.Sub(seen) >= k.absence() })
-	for _, f := range faces {
-		if _, lingers := k.lingering[f.Verdict.Person]; lingers {
-			k.lingering[f.Verdict.Person] = now
+// desksAt returns a camera's desks that have a screen, or an enrolment.
+func (k *Kiosk) desksAt(camera string, now time.Time) (desks []*desk) {
+	for at, d := range k.desks {
+		d.settle(now)
+		if at.Camera == camera && (d.isOpen(now) || d.state == enrolling) {
+			desks = append(desks, d)
 		}
 	}
-	if d.isBlind(now) { // a track can outlast the gap, but nobody saw who stood there in it
-		d.visitor = visitor{}
+	return desks
+}
+
+// Look takes each analysed frame of a camera, with its faces. A fixed camera is the server's. Only that records with no screen.
+func (k *Kiosk) Look(camera string, fixed bool, f *capture.Frame, faces []pipeline.Face) {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	now, s := k.now(), k.scene(camera)
+	keepSeen(k.lingering, faces, now, k.absence())
+	person := s.see(now, f, faces, k.options.Turn)
+	desks := k.desksAt(camera, now)
+	for _, d := range desks {
+		switch d.state {
+		case enrolling:
+			k.guide(d, s)
+		case greeting:
+			if d.greeting.person == person { // their track broke, or they typed their PIN before they looked up
+				s.visitor.served, person = true, ""
+			}
+		}
 	}
-	d.looked = now
-	person := d.attend(f, faces, k.Turn)
-	if person == "" {
+	alone := fixed && k.hasNoScreen(desks, now)
+	if alone && person != "" {
+		desks = append(desks, k.desk(Place{Camera: camera, Fixed: true}))
+	}
+	if person == "" || len(desks) == 0 || slices.ContainsFunc(desks, func(d *desk) bool { return !d.isFree(now) }) {
 		return
 	}
-	switch err := k.greet(d, person, "face"); {
-	case errors.Is(err, store.ErrNotFound):
-		d.visitor.refused = true
-	case err != nil:
-		k.Log.Error("a check-in could not be stored", "reason", err)
-		d.visitor.failed = true
-	default:
-		d.visitor.served, d.greeting.track = true, d.visitor.track
+	if g := k.offer(s, desks, person); g != nil && alone {
+		_ = k.confirm(desks[0]) // it is logged, and tried again
+	}
+}
+
+// hasNoScreen reports whether the server's camera is on its own. After a restart, a page that was open gets time to come back.
+func (k *Kiosk) hasNoScreen(desks []*desk, now time.Time) bool {
+	if k.firstLook.IsZero() {
+		k.firstLook = now
+	}
+	if len(desks) > 0 || k.hadScreen && now.Sub(k.firstLook) < screenGone {
+		return false
+	}
+	k.noteScreen(false)
+	return true
+}
+
+func (k *Kiosk) noteScreen(open bool) {
+	if open != k.hadScreen && k.library.Store.NoteScreen(open) == nil { // or else it is tried again
+		k.hadScreen = open
 	}
 }
 
 // absence is how long somebody must be out of view to have gone.
-func (k *Kiosk) absence() time.Duration { return min(max(k.Cooldown, 3*time.Second), 30*time.Second) }
-
-// greet makes a record, unless the person has one from a moment ago, and then shows it.
-func (k *Kiosk) greet(d *desk, person, via string) error {
-	if err := k.library.Store.CheckFolder(); err != nil { // a repeated greeting writes nothing, and would not notice
-		return err
-	}
-	member, err := k.library.Store.Member(person)
-	if err == nil && !member.Active {
-		err = store.ErrNotFound
-	}
-	if err != nil {
-		return err
-	}
-	now := k.now()
-	r, err := k.library.Store.LastRecord(person, now)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return err
-	}
-	stayed := via == "face" && now.Sub(k.lingering[person]) < k.absence()
-	made := err != nil || now.Sub(r.Time.Time) >= k.Cooldown && !stayed
-	if made {
-		r = store.Record{Person: person, Kind: attendance.Likely(r, now, k.book.Zone), Time: store.Moment{Time: now}, Via: via}
-		r.ID, err = k.library.Store.AddRecord(r, "")
-		if err != nil {
-			return err
-		}
-	}
-	k.lingering[person] = now
-	d.greeting = &Greeting{Record: r.ID, Name: member.Name, Kind: r.Kind, Time: r.Time.In(k.book.Zone), person: person, until: now.Add(greetingTime), made: made}
-	if made {
-		k.Log.Info("checked "+string(r.Kind), "person", person, "via", via)
-	}
-	return nil
-}
-
-// Choose changes the record that is being greeted. Void means "not me".
-func (k *Kiosk) Choose(camera, record string, kind store.Kind) error {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	d, now := k.desk(camera), k.now()
-	g := d.greeting
-	if g == nil || g.Record != record {
-		return Refusal("start_again")
-	}
-	var err error
-	switch {
-	case kind == g.Kind: // they agree, and the next person need not wait
-		g.until = now.Add(time.Second / 2)
-		return nil
-	case kind == store.Void:
-		if g.made {
-			err = k.library.Store.Correct(record, kind, nil, `"not me" at the kiosk`)
-			delete(k.lingering, g.person)
-		}
-		if err == nil {
-			d.greeting, d.visitor.refused = nil, d.visitor.track == g.track
-		}
-		return err
-	case g.made:
-		err = k.library.Store.Correct(record, kind, nil, "changed at the kiosk")
-	default: // the earlier record was right when it was made
-		r := store.Record{Person: g.person, Kind: kind, Time: store.Moment{Time: now}, Via: "face"}
-		if g.track == 0 {
-			r.Via = "pin"
-		}
-		r.ID, err = k.library.Store.AddRecord(r, "")
-		if err == nil {
-			g.Record, g.Time, g.made = r.ID, now.In(k.book.Zone), true
-		}
-	}
-	if err == nil {
-		g.Kind, g.until = kind, now.Add(greetingTime/2)
-	}
-	return err
+func (k *Kiosk) absence() time.Duration {
+	return min(max(k.options.Cooldown, 3*time.Second), 30*time.Second)
 }

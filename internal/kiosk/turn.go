@@ -12,7 +12,8 @@ import (
 // the nose keeps its place among them. On a head it stands out, and swings across.
 type turn struct {
 	recent      []float64 // the nose's last few places
-	least, most float64   // of their medians
+	place       float64   // their median
+	least, most float64   // of such medians
 	seen, done  bool
 }
 
@@ -38,7 +39,7 @@ func (t *turn) see(d face.Detection) {
 	if !t.seen {
 		t.least, t.most, t.seen = median, median, true
 	}
-	t.least, t.most = min(t.least, median), max(t.most, median)
+	t.place, t.least, t.most = median, min(t.least, median), max(t.most, median)
 	t.done = t.done || t.most-t.least >= swing
 }
 

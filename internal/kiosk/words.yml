@@ -1,5 +1,6 @@
 # What the kiosk's screen says. Translate any of it, and start with
-# `facelive kiosk --words FILE`. Lines that are left out stay as they are here.
+# `facelive kiosk --words FILE`. Lines that are left out come from the built-in
+# translation into that language, or else stay as they are here.
 
 # A language tag, for the clock and for screen readers; and ltr or rtl.
 language: en
@@ -47,3 +48,20 @@ look_2: Turn your head a little to one side
 look_3: And a little to the other
 start_again: That did not work. Please start again
 applied: Thank you. You can check in once an administrator has approved
+
+privacy: This camera compares faces with those of enrolled people, to record attendance. It keeps no picture of anyone who has not enrolled or applied to.
+nobody_enrolled: No face is enrolled yet, so the camera recognises nobody
+busy: Somebody is using another screen. Please wait, or use your PIN
+unsure: That may not have been recorded. Please try again
+no_kiosk: This kiosk is switched off
+today: "Today: {hours} h {minutes} min"
+choose_language: Language
+keypad: Keypad
+backspace: Delete
+letters: Letters
+consent: Before you enrol
+details: About you
+step: Picture {step} of {steps}
+no_face: Nobody is in view. Please stand in the outline
+enrol_left: Your face went out of view, so nothing was kept. Please start again
+id_applied: Somebody has applied with that id already

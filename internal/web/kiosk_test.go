@@ -41,6 +41,7 @@ func TestATabletCanOnlyBeAKiosk(t *testing.T) {
 		}
 	}
 	id := decode[[]store.Tablet](t, s.want(200, "GET /api/tablets", "", bearer).body)[0].ID
+	assert.WithinDuration(t, time.Now(), s.Kiosk.LastSeen(id), time.Minute)
 	s.want(204, "DELETE /api/tablets/"+id, "", bearer)
 	s.want(401, "GET /kiosk/screen", "", cookie)
 }
@@ -88,4 +89,20 @@ func TestCorrectionsAndMerging(t *testing.T) {
 	require.Len(t, book.Shifts, 1)
 	assert.Equal(t, []any{"Ada", "7", 8}, []any{book.Shifts[0].Name, book.Shifts[0].Badge, book.Shifts[0].In.Time.Hour()})
 	assert.Len(t, book.Corrections, 2)
+}
+
+func TestEachScreenHasItsOwnDesk(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, asKiosk)
+	hash, err := kiosk.HashPIN("1234")
+	require.NoError(t, err)
+	require.NoError(t, s.Library.Store.SaveMembers(&store.Member{Name: "Ada", Badge: "1", PIN: hash}))
+	s.want(204, "POST /kiosk/pin?screen=one", `{"id": "١", "pin": "١٢٣٤"}`)
+	assert.Equal(t, "Ada", get[kiosk.Screen](s, "/kiosk/screen?screen=one").Greeting.Name)
+	assert.Nil(t, get[kiosk.Screen](s, "/kiosk/screen?screen=two").Greeting)
+	assert.Nil(t, get[kiosk.Screen](s, "/kiosk/screen").Greeting)
+	s.refuses(400, "small letters", "GET /kiosk/screen?screen=a/b", "")
+
+	s.Kiosk.Configure(kiosk.Options{Languages: []string{"de"}})
+	assert.JSONEq(t, `{"error": "Personalnummer und PIN passen nicht zusammen", "say": "wrong_pin"}`, s.want(422, "POST /kiosk/pin", `{"id": "1", "pin": "0000"}`).body)
 }

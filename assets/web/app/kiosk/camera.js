@@ -1,14 +1,37 @@
-/** Keeps a picture on the screen, whatever happens to the camera or the server. */
+/** Keeps a live picture on the screen, or none, whatever happens to the camera or the server. */
 import { el, fill, pause } from "../dom.js";
 import { openWebcam } from "../webcam.js";
-import { call, setup } from "./desk.js";
+import { call } from "./desk.js";
 
 const picture = /** @type {HTMLElement} */ (document.getElementById("picture"));
 
-/** @param {AbortSignal} signal */
-export async function showCamera(signal) {
+/** A webcam of which the server has seen nothing new for this long is opened again. */
+const reopenTime = 10_000;
+
+let [source, running, good] = ["", new AbortController(), 0];
+
+/**
+ * @param {"own" | "server" | ""} wanted which camera, if any
+ * @param {boolean} blind whether the picture is stale
+ */
+export function showCamera(wanted, blind) {
+  // A stream from the server that has broken off gives no sign of it, and would go on showing the last visitor.
+  const next = document.hidden || (wanted === "server" && blind) ? "" : wanted;
+  picture.hidden = blind || !next;
+  if (!blind) good = Date.now();
+  if (next === source && Date.now() - good < reopenTime) return;
+  running.abort();
+  [source, running, good] = [next, new AbortController(), Date.now()];
+  if (next) keep(next === "own" ? sendOwn : watchServers, running.signal);
+}
+
+/**
+ * @param {(signal: AbortSignal) => Promise<void>} show
+ * @param {AbortSignal} signal
+ */
+async function keep(show, signal) {
   while (!signal.aborted) {
-    await (setup.own_camera ? sendOwn(signal) : watchServers(signal)).catch(() => {}); // the screen says what is wrong
+    await show(signal).catch(() => {}); // the screen says what is wrong
     await pause(1500, signal);
   }
 }
@@ -16,18 +39,22 @@ export async function showCamera(signal) {
 /** @param {AbortSignal} signal */
 async function sendOwn(signal) {
   const webcam = await openWebcam(640, 480);
-  fill(picture, webcam.video);
-  webcam.video.play();
+  signal.addEventListener("abort", webcam.close);
   try {
+    if (signal.aborted) return;
+    fill(picture, webcam.video);
+    await webcam.video.play();
     while (!signal.aborted && webcam.stream.active) {
       const began = Date.now();
-      const still = await webcam.still(0.85);
+      const still = !document.hidden && (await webcam.still(0.85));
       // A server that is away is no reason to let go of the camera.
-      if (still) await call("POST", "frames", still).catch(() => pause(1000, signal));
+      if (still) await call("POST", "frames", still).catch(() => pause(500, signal));
       await pause(100 - (Date.now() - began), signal);
     }
   } finally {
+    signal.removeEventListener("abort", webcam.close);
     webcam.close();
+    webcam.video.remove();
   }
 }
 

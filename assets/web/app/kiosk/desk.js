@@ -1,11 +1,33 @@
-/** The screen's link to the server, and its words. */
-import { Refusal } from "../api.js";
+/** The screen's link to the server. */
 
 /**
- * @typedef {{record: string, name: string, kind: string, time: string}} Greeting
- * @typedef {{say: string, greeting: Greeting | null}} Screen
- * @typedef {{words: Record<string, string>, consent: string, self_enrol: boolean, own_camera: boolean}} Setup
+ * @typedef {{id: string, record: string, name: string, kind: string, time: string, minutes_today: number}} Greeting
+ * @typedef {{name: string, taken: number, wanted: number, hint: string}} Progress
+ * @typedef {object} Screen
+ * @property {string} state
+ * @property {string} say
+ * @property {Greeting | null} [offer]
+ * @property {Greeting | null} [greeting]
+ * @property {Progress | null} [progress]
+ * @property {boolean} [blind]
+ * @property {boolean} [near]
+ * @property {boolean} [nobody_enrolled]
+ * @property {number} [left_ms]
+ * @typedef {{element: HTMLElement, update?: (screen: Screen) => void, focus?: HTMLElement}} View
  */
+
+/** The name outlasts a reload. It is stored only between two pages, so a copy of this tab gets its own. */
+const name = sessionStorage.getItem("screen") ?? Math.random().toString(36).slice(2, 8);
+const take = () => sessionStorage.removeItem("screen");
+take();
+addEventListener("pageshow", take);
+addEventListener("pagehide", () => sessionStorage.setItem("screen", name));
+
+/** Its message is a key of the words. */
+class Refusal extends Error {}
+
+/** @type {Record<number, string>} */
+const reasons = { 401: "unpaired", 403: "unpaired", 404: "no_kiosk", 502: "no_server", 504: "no_server" };
 
 /**
  * Unlike the app's own calls, this never leads to the login.
@@ -15,28 +37,21 @@ import { Refusal } from "../api.js";
  */
 export async function call(method, route, body) {
   const content = body instanceof Blob ? { body } : body && { body: JSON.stringify(body) };
-  const response = await fetch(route, { method, ...content, signal: AbortSignal.timeout(8000) });
-  if (!response.ok) throw new Refusal(response.status, await response.json().catch(() => ({})));
+  const address = new URL(route, location.href);
+  address.searchParams.set("screen", name);
+  const response = await fetch(address, { method, ...content, signal: AbortSignal.timeout(method === "GET" ? 4000 : 15_000) });
+  if (!response.ok) throw new Refusal((await response.json().catch(() => ({}))).say ?? reasons[response.status] ?? "failed");
   return response.status === 204 ? null : response.json();
 }
 
-/** @type {Setup} */
-export let setup = { words: { no_server: "…", unpaired: "…" }, consent: "", self_enrol: false, own_camera: true };
-
-export async function loadSetup() {
-  setup = await call("GET", "setup");
-  Object.assign(document.documentElement, { lang: setup.words.language, dir: setup.words.direction });
-}
+/**
+ * Returns the key of the words that explain a failure.
+ * @param {unknown} error
+ */
+export const reasonOf = (error) => (error instanceof Refusal ? error.message : "no_server");
 
 /**
- * @param {string} key
- * @param {Record<string, string>} values
+ * The next screen shows what came of it.
+ * @param {string} what
  */
-export const say = (key, values = {}) => (setup.words[key] ?? "").replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
-
-/** @param {unknown} error */
-export function explain(error) {
-  if (!(error instanceof Refusal)) return say("no_server");
-  if (error.status === 401) return say("unpaired");
-  return error.status === 422 || error.status === 429 ? error.message : say("failed");
-}
+export const tap = (what) => call("POST", "taps", { tap: what }).catch(() => {});

@@ -1,49 +1,45 @@
-/** What people type at the screen: their PIN, and a self-enrolment. */
-import { el, fill, pause } from "../dom.js";
-import { call, explain, loadSetup, say, setup } from "./desk.js";
+/** What people type at the screen: their PIN, and a self-enrolment. The server opens and closes each form. */
+import { el, fill } from "../dom.js";
+import { call, reasonOf, tap } from "./desk.js";
+import { keypad } from "./keypad.js";
+import { say, setup } from "./words.js";
 
-/** A form that nobody touches for this long is cleared for the next person. */
-const patience = 45_000;
+/** @typedef {import("./desk.js").View} View */
+
+export const cancelButton = () => el("button", { type: "button", onclick: () => tap("cancel") }, say("cancel"));
 
 /**
- * Shows a form until `submit` succeeds, and resolves to whether it did.
- * @param {HTMLElement} panel
+ * @param {string} title
  * @param {import("../dom.js").Child[]} content
- * @param {string} action
- * @param {(pressed: string) => Promise<unknown>} submit gets the pressed button's value
- * @param {import("../dom.js").Child} [extra]
- * @returns {Promise<boolean>}
+ * @param {HTMLButtonElement} action
+ * @param {() => Promise<unknown>} submit
+ * @param {import("../dom.js").Child} [aside] goes by the title, far from the action
+ * @returns {View}
  */
-function form(panel, content, action, submit, extra) {
-  return new Promise((resolve) => {
-    let timer = 0;
-    const end = (/** @type {boolean} */ done) => {
-      clearTimeout(timer);
-      resolve(done);
-    };
-    const wait = () => {
-      clearTimeout(timer);
-      timer = setTimeout(end, patience, false);
-    };
-    const fault = el("p", { className: "fault", role: "alert" });
-    const cancel = el("button", { type: "button", onclick: () => end(false) }, say("cancel"));
-    const buttons = el("div", "row", cancel, el("button", "primary", action));
-    const element = el("form", { autocomplete: "off", oninput: wait }, ...content, fault, buttons, extra);
-    element.onsubmit = async (event) => {
-      event.preventDefault();
-      if (element.ariaBusy) return;
-      element.ariaBusy = "true";
-      wait();
-      await submit(/** @type {HTMLButtonElement} */ (event.submitter)?.value).then(
-        () => end(true),
-        (error) => fill(fault, explain(error)),
-      );
-      element.ariaBusy = null;
-    };
-    fill(panel, element);
-    element.querySelector("input")?.focus();
-    wait();
-  });
+function form(title, content, action, submit, aside) {
+  const fault = el("p", { className: "fault", role: "alert" });
+  const head = el("div", "head", el("h1", {}, title), aside);
+  const element = el("form", { autocomplete: "off", noValidate: true }, head, ...content, fault, el("div", "row", cancelButton(), action));
+  element.onsubmit = async (event) => {
+    event.preventDefault();
+    const empty = [...element.querySelectorAll("input")].find((input) => !input.value.trim());
+    if (empty) return empty.focus();
+    if (element.ariaBusy) return;
+    element.ariaBusy = "true";
+    fill(fault);
+    await submit().catch((error) => fill(fault, say(reasonOf(error))));
+    element.ariaBusy = null;
+  };
+  element.onkeydown = (event) => void (event.key === "Escape" && tap("cancel"));
+  // The server closes a form that nobody touches.
+  let told = Date.now();
+  const touch = () => {
+    if (Date.now() - told < 3000) return;
+    told = Date.now();
+    tap("touch");
+  };
+  for (const kind of ["pointerdown", "keydown", "input", "scroll"]) element.addEventListener(kind, touch, { capture: true, passive: true });
+  return { element, focus: element.querySelector("input") ?? undefined };
 }
 
 /** @param {string} key */
@@ -54,55 +50,39 @@ function field(key, secret = false) {
   return { input, label: el("label", {}, say(key), input) };
 }
 
-/**
- * @param {HTMLElement} panel
- * @param {string} text
- */
-function tell(panel, text, milliseconds = 3500) {
-  fill(panel, el("h1", {}, text));
-  return pause(milliseconds, new AbortController().signal);
-}
-
-/** @param {HTMLElement} panel */
-export async function usePIN(panel) {
+/** @param {boolean} withdraw whether it erases the face, and checks nobody in */
+export function pinView(withdraw) {
   const [id, pin] = [field("id"), field("pin", true)];
-  const send = (withdraw = false) =>
+  const send = () =>
     call("POST", "pin", { id: id.input.value, pin: pin.input.value, withdraw }).catch((error) => {
       pin.input.value = "";
+      pin.input.focus();
       throw error;
     });
-  let withdrawing = false;
-  const submit = async (/** @type {string} */ pressed) => {
-    withdrawing = pressed === "withdraw";
-    if (!withdrawing) await send();
-  };
-  const withdraw = el("button", { className: "link", value: "withdraw", formNoValidate: true }, say("withdraw"));
-  if (!(await form(panel, [id.label, pin.label], say("ok"), submit, withdraw)) || !withdrawing) return;
-  // The fields stay, so that a wrong PIN can be typed again.
-  if (await form(panel, [el("h1", {}, say("withdraw_sure")), id.label, pin.label], say("withdraw"), () => send(true)))
-    await tell(panel, say("withdrawn"));
+  const content = [el("div", "fields", id.label, pin.label), keypad(id.input, pin.input)];
+  if (withdraw) return form(say("withdraw_sure"), content, el("button", "danger", say("withdraw")), send);
+  const erase = el("button", { type: "button", className: "link", onclick: () => tap("erase") }, say("withdraw"));
+  return form(say("use_pin"), content, el("button", "primary", say("ok")), send, erase);
 }
 
-/** @param {HTMLElement} panel */
-export async function enrol(panel) {
-  await loadSetup(); // the text may have been edited
-  const { consent } = setup;
-  if (!(await form(panel, [el("p", "consent", consent)], say("agree"), async () => {}))) return;
-  const [name, id, pin] = [field("name"), field("id"), field("choose_pin", true)];
-  const begin = () => call("POST", "enrolment", { name: name.input.value, id: id.input.value, pin: pin.input.value, consent });
-  if (!(await form(panel, [name.label, id.label, pin.label], say("ok"), begin))) return;
+/** The text that was on the screen when "I agree" was pressed. The server refuses it if it has been edited since. */
+let agreed = "";
 
-  const stop = new AbortController();
-  const [prompt, hint] = [el("h1"), el("p", "fault")];
-  fill(panel, prompt, hint, el("div", "row", el("button", { onclick: () => stop.abort() }, say("cancel"))));
-  for (let looks = { taken: 0, wanted: 1 }, shown = -1; looks.taken < looks.wanted; ) {
-    fill(prompt, say(`look_${looks.taken + 1}`));
-    await pause(shown === looks.taken ? 250 : 1500, stop.signal); // time to do as it says
-    if (stop.signal.aborted) return call("DELETE", "enrolment");
-    shown = looks.taken;
-    looks = await call("POST", "enrolment/looks");
-    const guide = shown === looks.taken ? (await call("GET", "screen")).say : "";
-    fill(hint, ["closer", "dark", "face"].includes(guide) && say(guide));
-  }
-  await tell(panel, say("applied"));
+export function consentView() {
+  const { consent } = setup;
+  const text = el("p", { className: "consent", dir: "auto", tabIndex: 0, role: "region", ariaLabel: say("consent") }, consent);
+  const agree = () => {
+    agreed = consent;
+    return call("POST", "taps", { tap: "agree" });
+  };
+  return { ...form(say("consent"), [text], el("button", "primary", say("agree")), agree), focus: text };
+}
+
+export function detailsView() {
+  const consent = agreed;
+  if (consent !== setup.consent) tap("cancel"); // the page was reloaded, or the text has changed
+  const [name, id, pin] = [field("name"), field("id"), field("choose_pin", true)];
+  name.input.autocapitalize = "words";
+  const begin = () => call("POST", "enrolment", { name: name.input.value, id: id.input.value, pin: pin.input.value, consent });
+  return form(say("details"), [name.label, id.label, pin.label], el("button", "primary", say("ok")), begin);
 }
