@@ -12,8 +12,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"facelive/assets"
+	"facelive/internal/base/jobs"
+	"facelive/internal/engine/enroll"
+	"facelive/internal/engine/gallery"
 	"facelive/internal/store"
 	"facelive/internal/testkit"
+	"facelive/models"
 )
 
 func (r running) kioskSettings(t *testing.T) (settings map[string]any) {
@@ -135,15 +139,19 @@ func TestTheKioskPageInABrowser(t *testing.T) {
 	v.pick("Choose files", testkit.File(t, dir, "bad.csv", []byte("name,id\nAnn,1\nBob,1")), grace)
 	v.see("p", `Row 3: the id "1" is also in row 2.`)
 	v.pick("Choose files", eileen, testkit.File(t, dir, "4.jpg", []byte("no picture")), testkit.File(t, dir, "staff.csv", []byte("name,id,group,photo,notes\n"+
-		`Grace Hopper,1,Navy,C:\Photos\grace.jpg`+"\nAnn,2,,a/twin.jpg\nBob,3,,b/twin.jpg\n"+markup+",4,Night shift\n")))
+		`Grace Hopper,1,Navy,C:\Photos\grace.jpg`+"\nAnn,2,navy,a/twin.jpg\nBob,3,,b/twin.jpg\n"+markup+",4,Night shift\n")))
 	v.see("p", "4 to add, 0 to update, 0 unchanged, 2 photos")
+	v.see("p", "separate groups: “Navy”, “navy”")
 	v.see("td", "twin.jpg fits another row too")
 	require.NoError(t, db.SaveMembers(&store.Member{Name: "Robert", Badge: "3"}))
 	v.press("button", "Import")
 	v.see("p", "Check this new preview")
 	v.see("td", "was Robert")
 
-	require.NoError(t, db.Apply(store.Application{Name: "Eilen", Badge: "5"}, []store.Photo{{Crop: assets.EileenCollins}}))
+	reader, err := enroll.New(t.Context(), gallery.New(db, testkit.Pack(t, models.Classic)), enroll.Options{}, jobs.Silent)
+	require.NoError(t, err)
+	face := reader.Read(t.Context(), store.Person{}, eileen).Photos
+	require.NoError(t, db.Apply(store.Application{Name: "Eilen", Badge: "5"}, face))
 	v.press("li button", "Edit")
 	v.MustElement("dialog [name=id]").MustSelectAllText().MustInput("3")
 	v.answer("Eileen", "Save")
@@ -158,6 +166,7 @@ func TestTheKioskPageInABrowser(t *testing.T) {
 	link := v.see("dialog p", "kiosk/pair").MustText()
 	v.press("dialog button", "Done")
 	tablet := visitor{v.Browser().MustIncognito().MustPage(link).Timeout(patience), t}
+	tablet.see("body", "Acme Ltd.")
 	v.MustActivate()
 	v.see(".badge.good", "online")
 	tablet.MustNavigate("about:blank")
@@ -166,6 +175,10 @@ func TestTheKioskPageInABrowser(t *testing.T) {
 	v.MustSetViewport(360, 800, 1, false)
 	assert.True(t, v.MustEval(`() => document.documentElement.scrollWidth <= innerWidth`).Bool(), "it fits a phone")
 
+	v.press("li button", "Approve")
+	v.see("#toasts p", "Eileen is enrolled")
+	v.see("p", "Nobody.")
+	require.NoError(t, db.Apply(store.Application{Name: "Prankster", Badge: "7"}, face))
 	v.press("button", "Import")
 	v.see("p", "3 added, 1 updated, 0 unchanged, 1 photo")
 	v.see("li p", "4.jpg")

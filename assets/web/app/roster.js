@@ -120,10 +120,12 @@ class RosterImport {
     const used = new Set(matches.flatMap(({ file }) => file ?? []));
     const spare = this.#photos.filter((file) => !used.has(file)).map((file) => file.name);
     const missing = matches.filter((match) => match.problem).length;
+    const alike = alikeGroups(plan.rows);
     const anything = used.size > 0 || plan.rows.some((row) => row.result !== "unchanged");
     this.#show(
       `${name}: ${tally(plan.rows, "to add", "to update")}, ${count(used.size, "photo")}. Nothing is imported yet.`,
       plan.unused.length > 0 && el("p", "warn", `These columns are not used: ${some(plan.unused)}.`),
+      alike.length > 0 && el("p", "warn", `These are spelt differently, and so are separate groups: ${some(alike)}.`),
       missing > 0 && el("p", "warn", `${count(missing, "row")} will be imported without the photo.`),
       spare.length > 0 && el("p", "warn", `These photos are not used: ${some(spare)}.`),
       sheet(plan.rows, matches),
@@ -224,6 +226,22 @@ const tally = (rows, added, updated) =>
   Object.entries({ added, updated, unchanged: "unchanged" })
     .map(([result, words]) => `${rows.filter((row) => row.result === result).length.toLocaleString()} ${words}`)
     .join(", ");
+
+/**
+ * Returns the groups that differ from another only in letter case, width or punctuation.
+ * @param {Row[]} rows
+ */
+function alikeGroups(rows) {
+  const plain = (/** @type {string} */ group) =>
+    group
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[\s\p{P}]/gu, "");
+  const groups = [...new Set(rows.map((row) => row.group))].filter(Boolean);
+  const spellings = new Map();
+  for (const group of groups) spellings.set(plain(group), (spellings.get(plain(group)) ?? 0) + 1);
+  return groups.filter((group) => spellings.get(plain(group)) > 1).map((group) => `“${group}”`);
+}
 
 /** @param {string[]} names */
 const some = (names) => names.slice(0, 8).join(", ") + (names.length > 8 ? `, and ${names.length - 8} more` : "");

@@ -14,6 +14,7 @@ import (
 
 	textual "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"facelive/internal/kiosk"
 	"facelive/internal/store"
@@ -195,7 +196,7 @@ func (t table) row(cells []string) (r Row, err error) {
 		return r, fmt.Errorf("the id %q has been changed into a number; format that column as text", r.ID)
 	}
 	if t.has("group") {
-		r.Group = new(strings.Join(strings.Fields(cell("group")), " "))
+		r.Group = new(norm.NFC.String(strings.Join(strings.Fields(cell("group")), " ")))
 	}
 	if err := kiosk.CheckPIN(r.PIN); err != nil && r.PIN != "" {
 		return r, fmt.Errorf("%w; if it has lost leading zeros, format that column as text", err)

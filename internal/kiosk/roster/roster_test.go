@@ -33,6 +33,12 @@ func TestRostersAsSpreadsheetsSaveThem(t *testing.T) {
 	}
 }
 
+func TestAGroupIsOneHoweverItsAccentsAreStored(t *testing.T) {
+	rows, _, err := Parse(strings.NewReader("name,id,group\nAnn,1,Cafe\u0301"))
+	require.NoError(t, err)
+	assert.Equal(t, "Caf\u00e9", *rows[0].Group)
+}
+
 func TestAnAmbiguousRosterNamesTheRow(t *testing.T) {
 	for text, reason := range map[string]string{
 		clean + "Bob,8":                  `row 4: the id "8" is also in row 3`,
