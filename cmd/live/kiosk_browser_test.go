@@ -1,87 +1,52 @@
 package main
 
 import (
+	"encoding/json"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"facelive/assets"
+	"facelive/capture"
+	"facelive/internal/store"
 	"facelive/internal/testkit"
 )
 
-// shootTablet saves the page both ways up, if FACELIVE_SCREENSHOTS names a folder.
-func (v visitor) shootTablet(name string) {
-	if dir := os.Getenv("FACELIVE_SCREENSHOTS"); dir != "" {
-		for _, size := range [][2]int{{768, 1024}, {1024, 768}} {
-			v.MustSetViewport(size[0], size[1], 1, false).MustScreenshot(filepath.Join(dir, fmt.Sprintf("tablet-%s-%d.png", name, size[0])))
-		}
+// askServer calls a route as the administrator.
+func askServer(t testing.TB, method, address, body string, reply any) {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(body))
+	require.NoError(t, err)
+	request.Header.Set("Authorization", "Bearer sesame")
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	require.Less(t, response.StatusCode, 300, "%s %s", method, address)
+	if reply != nil {
+		require.NoError(t, json.NewDecoder(response.Body).Decode(reply))
 	}
 }
 
-func (v visitor) fillIn(fields ...string) {
-	for i := 0; i < len(fields); i += 2 {
-		v.MustElement(fmt.Sprintf("input[name=%s]", fields[i])).MustSelectAllText().MustInput(fields[i+1])
-	}
-}
+func hostOf(address string) string { return strings.Trim(strings.TrimPrefix(address, "http:"), "/") }
 
-// devices counts wake locks, and gives the camera a plug.
-const devices = `window.locks = 0;
-	const { wakeLock, mediaDevices } = navigator, lock = wakeLock.request.bind(wakeLock), open = mediaDevices.getUserMedia.bind(mediaDevices);
-	wakeLock.request = (kind) => (locks += kind === "screen", lock(kind));
-	let stream, plugged = true;
-	mediaDevices.getUserMedia = async (wish) => plugged ? (stream = await open(wish)) : Promise.reject(new DOMException("", "NotFoundError"));
-	window.plug = (is) => (plugged = is) || stream.getTracks().forEach((track) => track.stop())`
-
-const german = `language: de
-hello: Willkommen, {name}
-goodbye: Auf Wiedersehen, {name}
-in: Kommen
-out: Gehen
-not_me: Das bin ich nicht
-checked_out: Ausgestempelt um {time} Uhr
-unknown: Sie wurden nicht erkannt. Bitte verwenden Sie Ihre PIN
-no_camera: Die Kamera funktioniert nicht. Bitte verwenden Sie Ihre PIN
-use_pin: Meine PIN verwenden
-cancel: Abbrechen
-wrong_pin: Personalnummer und PIN passen nicht zusammen
-withdraw: Meine Gesichtsdaten löschen
-withdraw_sure: Gesichtsdaten löschen? Ihre PIN funktioniert weiterhin.
-withdrawn: Ihre Gesichtsdaten sind gelöscht`
-
-// choose presses a button of a greeting. It waits in the page, since a greeting is soon gone.
-func (v visitor) choose(greeting, button string) {
-	v.t.Helper()
-	_, err := v.Timeout(patience).Eval(`async (greeting, text) => {
-		const find = (selector, text) => [...document.querySelectorAll(selector)].find((e) => e.textContent === text);
-		while (!find("h1", greeting)) await new Promise(requestAnimationFrame);
-		find("button", text).click();
-	}`, greeting, button)
-	require.NoError(v.t, err, "no greeting %q offers %q", greeting, button)
-}
-
-func (v visitor) hideAndShow() {
-	v.MustWindowMinimize().MustWait(`() => document.hidden`)
-	v.MustWindowNormal().MustWait(`() => !document.hidden`)
-}
-
-// printRollCall returns the text that is on paper.
-func (v visitor) printRollCall() string {
-	v.MustPDF() // as the browser's own Print command does
-	require.NoError(v.t, proto.EmulationSetEmulatedMedia{Media: "print"}.Call(v))
-	v.shootTablet("roll-call")
-	text := v.MustElement("body").MustText()
-	require.NoError(v.t, proto.EmulationSetEmulatedMedia{}.Call(v))
-	return text
+// headOf says where a photo's nose is before the puppet camera, and how far apart its eyes are.
+func headOf(t *testing.T, photo []byte) map[string]float64 {
+	f, err := capture.DecodePhoto(photo)
+	require.NoError(t, err)
+	found, err := testkit.Pack(t, testkit.PackName()).Detect(f)
+	require.NoError(t, err)
+	l, scale := found[0].Landmarks, 480/float64(f.Height)
+	return map[string]float64{"x": 320 + scale*(l[2].X-float64(f.Width)/2), "y": scale * l[2].Y, "eyes": scale * l[0].Distance(l[1])}
 }
 
 func TestAKioskInABrowser(t *testing.T) {
@@ -89,126 +54,175 @@ func TestAKioskInABrowser(t *testing.T) {
 	t.Setenv("FACELIVE_TOKEN", "sesame")
 	u, v := newUser(t), newVisitor(t)
 	v.Page = v.CancelTimeout().Timeout(4 * patience)
-	v.MustEvalOnNewDocument(devices)
-	u.run(0, "people", "import", testkit.File(t, t.TempDir(), "roster.csv", []byte("name,id,pin\n=Bob,2,2222")))
+	v.MustEvalOnNewDocument(puppetCamera)
 	r := u.start("kiosk", "--self-enrol", "--cooldown", "0")
-	administer := func(page string) {
-		v.MustNavigate(r.address + "login?token=sesame")
-		v.press("nav a", page)
-	}
-	administer("Kiosk")
-	v.press("button", "Pair a tablet")
-	v.answer("Front desk", "Next")
-	link := v.see("dialog p", "kiosk/pair").MustText()
-	v.shootTablet("pair")
+	var tablet struct{ Pair string }
+	askServer(t, "POST", r.address+"api/tablets", `{"name": "Front desk"}`, &tablet)
 
-	v.MustNavigate(link)
-	v.see("h1", "You were not recognised")
-	v.shootTablet("stranger")
-	assert.Equal(t, 1, v.MustEval(`() => locks`).Int(), "it keeps the screen awake")
-	v.hideAndShow()
-	assert.Equal(t, 2, v.MustEval(`() => locks`).Int(), "and asks again, as a hidden page loses its lock")
-	v.press("button", "Enrol")
-	v.see("p", "I agree that")
-	v.shootTablet("consent")
-	v.press("button", "I agree")
+	v.MustNavigate(tablet.Pair)
+	v.expect("p", "No face is enrolled yet")
+	v.expect("footer", "This camera compares faces")
+	askServer(t, "PATCH", r.address+"api/kiosk", `{"site_name": "Harbour Mill", "languages": ["en", "es", "fr", "de", "ar"]}`, nil)
+	v.expect("header", "Harbour Mill")
+	v.checkScreen("waiting")
+	v.hide()
+	v.unhide()
+	assert.Equal(t, 2, v.MustEval(`() => puppet.locks`).Int(), "it keeps the screen awake, and asks again once it has been hidden")
+
+	v.tapOn("Enrol")
+	v.expect("p", "I agree that")
+	v.checkScreen("consent")
+	v.tapOn("I agree")
 	v.fillIn("name", markup, "id", "1", "choose_pin", "1111")
-	v.shootTablet("details")
-	v.press("button", "OK")
-	v.see("h1", "Thank you")
-	assert.Len(t, u.people(), 1, "nobody is enrolled before approval")
+	v.checkScreen("details")
+	v.tapOn("OK")
+	v.expect(".hint", "Nobody is in view")
+	v.stand(assets.EileenCollins)
+	v.expect("h1", "Turn your head")
+	v.checkScreen("enrolling")
+	v.MustEval(`(head) => puppet.head = { ...head, began: Date.now() }`, headOf(t, assets.EileenCollins))
+	v.expect("h1", "Thank you")
+	v.MustEval(`() => puppet.head = null`)
+	v.shootTablet("applied")
+	v.stand(nil)
+	assert.Empty(t, u.people(), "nobody is enrolled before approval")
+	var applications []store.Application
+	askServer(t, "GET", r.address+"api/applications", "", &applications)
+	askServer(t, "POST", r.address+"api/applications/"+applications[0].ID+"/approve", "{}", nil)
 
-	administer("Kiosk")
-	v.see("strong", markup)
-	v.shootTablet("approve")
-	v.press("button", "Approve")
-	v.see("p", "Nobody.")
-	v.MustNavigate(r.address + "kiosk/")
-	welcome, goodbye := "Welcome, "+markup, "Goodbye, "+markup
-	v.choose(welcome, "Not me")
-	v.fillIn("id", "1", "pin", "1111")
-	assert.Empty(t, u.records(), "the record is struck out")
-	v.press("button", "OK")
-	v.choose(welcome, "Out")
-	v.choose(goodbye, "In")
-	v.see("h1", welcome)
+	v.expect("h1", "Look at the camera")
+	v.stand(assets.EileenCollins)
+	v.expect(".when", "Checked in at")
+	v.MustEval(`() => { const notMe = document.querySelector(".greeting .row > button"); notMe.click(); notMe.click() }`)
+	v.fillIn("id", "1", "pin", "9999")
+	v.tapOn("OK")
+	v.expect("p", "do not match")
+	assert.Empty(t, u.records(), "the record is struck out, and no other is made behind the form")
+	for range 4 {
+		v.tapOn("1")
+	}
+	v.checkScreen("pin")
+	v.tapOn("OK")
+	v.expect("h1", "Welcome, "+markup)
+	v.tapOn("Out")
+	v.expect(".hours", "Today: 0 h 0 min")
+	v.checkScreen("goodbye")
+	v.tapOn("In")
+	v.expect("h1", "Welcome, "+markup)
 	v.shootTablet("greeting")
+	assert.Positive(t, v.MustEval(`() => puppet.tones`).Int())
 
-	v.MustEval(`() => plug(false)`)
-	v.see("h1", "The camera is not working")
-	v.shootTablet("no-camera")
-	v.MustEval(`() => plug(true)`)
-	v.choose(goodbye, "Out")
+	v.MustEval(`() => puppet.frozen = true`)
+	v.expect("h1", "The camera is not working")
+	assert.False(t, v.MustEval(`() => !!document.querySelector("video")?.checkVisibility()`).Bool(), "the last visitor does not stay")
+	v.shootTablet("frozen")
+	v.tapOn("العربية")
+	v.MustEval(`() => puppet.frozen = false`)
+	v.expect(".when", "سُجّل الانصراف")
+	assert.Equal(t, "rtl", v.MustEval(`() => document.dir`).Str())
+	v.shootTablet("arabic")
 	var made []string
 	for _, record := range u.records() {
 		made = append(made, string(record.Kind)+" by "+record.Via)
 	}
 	assert.Equal(t, []string{"in by pin", "out by face"}, made)
-	v.assertClean()
 
-	v.press("button", "Use my PIN")
-	v.fillIn("id", "2", "pin", "9999")
-	v.press("button", "OK")
-	v.see("p", "do not match")
-	v.shootTablet("pin")
-	v.fillIn("pin", "2222")
-	v.press("button", "OK")
-	v.see("h1", "Welcome, =Bob")
-
+	v.stand(nil)
 	r.stop()
-	v.see("h1", "Reconnecting")
-	words := testkit.File(t, t.TempDir(), "de.yml", []byte(german))
-	u.start("kiosk", "--words", words, "--listen", strings.Trim(strings.TrimPrefix(r.address, "http:"), "/"))
-	v.see("h1", "Auf Wiedersehen, "+markup) // the same record, within the cool-down
-	assert.Regexp(t, `^Ausgestempelt um \d\d:\d\d Uhr$`, v.MustElement("main p").MustText())
-	v.shootTablet("german")
+	words := testkit.File(t, t.TempDir(), "de.yml", []byte("language: de\nwithdrawn: Ihr Gesicht ist vergessen"))
+	u.start("kiosk", "--words", words, "--listen", hostOf(r.address))
+	v.tapOn("Deutsch")
+	v.tapOn("Meine PIN verwenden")
+	v.tapOn("Meine Gesichtsdaten löschen")
+	v.expect("h1", "Ihre PIN funktioniert weiterhin")
+	v.fillIn("id", "١", "pin", "١١١١")
+	v.checkScreen("erase")
+	v.tapOn("Meine Gesichtsdaten löschen")
+	v.expect("h1", "Ihr Gesicht ist vergessen")
+	assert.Zero(t, u.people()[0].Photos)
 
-	v.press("button", "Meine PIN verwenden")
-	v.press("button", "Meine Gesichtsdaten löschen")
-	v.see("h1", "Ihre PIN funktioniert weiterhin")
-	v.fillIn("id", "1", "pin", "9999")
-	v.press("button", "Meine Gesichtsdaten löschen")
-	v.see("p", "passen nicht zusammen")
-	v.shootTablet("erase")
-	v.fillIn("pin", "1111")
-	v.press("button", "Meine Gesichtsdaten löschen")
-	v.see("h1", "sind gelöscht")
-	v.shootTablet("erased")
-	for _, person := range u.people() {
-		assert.Zero(t, person.Photos, person.Name)
-	}
-	v.press("button", "Meine PIN verwenden")
-	v.fillIn("id", "1", "pin", "1111")
-	v.press("button", "OK") // which the file leaves as it is
-	v.see("h1", "Auf Wiedersehen, "+markup)
+	var tablets []store.Tablet
+	askServer(t, "GET", r.address+"api/tablets", "", &tablets)
+	askServer(t, "DELETE", r.address+"api/tablets/"+tablets[0].ID, "", nil)
+	v.expect("h1", "nicht gekoppelt")
+	assert.False(t, v.MustEval(`() => puppet.streams.some((s) => s.active)`).Bool(), "its camera is off")
+	v.shootTablet("revoked")
 	v.assertClean()
+}
 
-	administer("Attendance")
-	v.see("h2", "In now: 1 person")
-	assert.Regexp(t, `^In now: 1 person\s+Roll call of .+\s+Name\s+Id\s+Group\s+Since\s+☐\s+=Bob\s+2\s+[-\d :]+\s*$`, v.printRollCall())
-	v.press("td button", "Add")
-	v.press("dialog button", "Cancel")
-	v.MustElement("td button.plain").MustEval(`() => this.click()`)
-	v.fillIn("reason", "checked by hand")
-	v.press("dialog button", "Save")
-	v.see("td", "checked by hand")
-	v.shootTablet("attendance")
-	sheet := v.see("a", "Export CSV").MustEval(`async () => (await fetch(this.href)).text()`).Str()
-	assert.Regexp(t, `,'=Bob,2,.*still in,yes\r\n.*,`+markup+`,1,,[-\d :]+,[-\d :]+,0\.0\d,,yes\r\n`, sheet)
-	v.press("nav a", "People")
-	v.press(".people a", markup)
-	v.see("p", "Consent given at the kiosk")
-	v.see("p", "and withdrawn")
-	v.shootTablet("person")
+var (
+	deskSteps = flag.Int("desk-steps", 12, "how many random things happen at the kiosk's page")
+	deskSeed  = flag.Uint64("desk-seed", 1, "which")
+)
+
+func TestAKioskPageShowsEachRecordThatAFaceMakes(t *testing.T) {
+	testkit.NeedNeural(t)
+	t.Parallel()
+	u, v, random := newUser(t), newVisitor(t), rand.New(rand.NewPCG(*deskSeed, 1))
+	v.Page = v.CancelTimeout().Timeout(2*patience + time.Duration(*deskSteps)*5*time.Second)
+	v.MustEvalOnNewDocument(puppetCamera)
+	u.run(0, "enroll", "Grace", u.grace)
+	u.run(0, "enroll", "Eileen", u.eileen)
+	r := u.start("kiosk", "--cooldown", "0", "--self-enrol")
+	v.MustNavigate(r.address + "kiosk/").MustWaitLoad()
+	v.stand(assets.GraceHopper)
+	v.expect(".when", "Checked in")
+
+	for range *deskSteps {
+		aWhile := time.Duration(random.IntN(900)) * time.Millisecond
+		switch n := random.IntN(14); {
+		case n < 6:
+			v.stand([][]byte{assets.GraceHopper, assets.EileenCollins, nil}[random.IntN(3)])
+		case n < 10:
+			v.MustEval(`(share) => {
+				const buttons = document.querySelectorAll("main .row button");
+				buttons[Math.floor(share * share * buttons.length)]?.click();
+			}`, random.Float64())
+		case n == 10:
+			v.MustReload().MustWaitLoad()
+		case n == 11:
+			v.hide()
+			time.Sleep(aWhile)
+			v.unhide()
+		case n == 12:
+			v.MustEval(`(time) => { puppet.deaf = true; setTimeout(() => puppet.deaf = false, time) }`, 2*aWhile.Milliseconds())
+		default:
+			r.stop()
+			r = u.start("kiosk", "--cooldown", "0", "--self-enrol", "--listen", hostOf(r.address))
+		}
+		time.Sleep(aWhile) // the gaps are what is tested
+	}
+	var book struct{ Corrections []store.Correction }
+	v.hide()
+	askServer(t, "GET", r.address+"api/attendance?from=2000-01-01", "", &book)
+	records := u.records()
+	for _, c := range book.Corrections {
+		if c.NewKind == store.Void {
+			records = append(records, store.Record{Name: c.Name, Time: c.OldTime})
+		}
+	}
+	greetings := v.painted()
+	for _, record := range records {
+		at := record.Time.UnixMilli()
+		shown := func(g painted) bool { return g.Name == record.Name && g.From <= at && at <= g.Until+3000 } // its word may be slow
+		assert.True(t, slices.ContainsFunc(greetings, shown), "%s at %d is not among %v", record.Name, at, greetings)
+	}
+	t.Log(len(records), "records, and", len(greetings), "greetings")
 	v.assertClean()
 }
 
 func TestAKioskScreenOutlastsTheServersCamera(t *testing.T) {
+	t.Parallel()
 	var unplugged atomic.Bool
-	photo := testkit.Photo(t, testkit.Clip(testkit.Stand(assets.GraceHopper, 240, 0, time.Second)))
+	var photos [][]byte // the same one throughout would be a frozen camera
+	for _, x := range []float64{240, 244} {
+		photos = append(photos, testkit.Photo(t, testkit.Clip(testkit.Stand(assets.GraceHopper, x, 0, time.Second))))
+	}
 	camera := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "multipart/x-mixed-replace; boundary=next")
-		for ; r.Context().Err() == nil && !unplugged.Load(); time.Sleep(100 * time.Millisecond) {
+		for i := 0; r.Context().Err() == nil && !unplugged.Load(); i++ {
+			time.Sleep(100 * time.Millisecond)
+			photo := photos[i/3%2]
 			fmt.Fprintf(w, "--next\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n", len(photo), photo)
 			_ = http.NewResponseController(w).Flush()
 		}

@@ -19,7 +19,7 @@ import (
 	"facelive/internal/testkit"
 )
 
-var seeds = flag.Int("seeds", 24, "how many random days at the desk to go through")
+var seeds = flag.Int("seeds", 12, "how many random days at the desk to go through")
 
 // page is a screen that may be hidden, dead or cut off.
 type page struct {

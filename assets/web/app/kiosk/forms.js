@@ -19,7 +19,14 @@ export const cancelButton = () => el("button", { type: "button", onclick: () => 
 function form(title, content, action, submit, aside) {
   const fault = el("p", { className: "fault", role: "alert" });
   const head = el("div", "head", el("h1", {}, title), aside);
-  const element = el("form", { autocomplete: "off", noValidate: true }, head, ...content, fault, el("div", "row", cancelButton(), action));
+  const element = el(
+    "form",
+    { autocomplete: "off", noValidate: true },
+    head,
+    ...content,
+    fault,
+    el("div", "row", cancelButton(), action),
+  );
   element.onsubmit = async (event) => {
     event.preventDefault();
     const empty = [...element.querySelectorAll("input")].find((input) => !input.value.trim());
@@ -38,7 +45,8 @@ function form(title, content, action, submit, aside) {
     told = Date.now();
     tap("touch");
   };
-  for (const kind of ["pointerdown", "keydown", "input", "scroll"]) element.addEventListener(kind, touch, { capture: true, passive: true });
+  for (const kind of ["pointerdown", "keydown", "input", "scroll"])
+    element.addEventListener(kind, touch, { capture: true, passive: true });
   return { element, focus: element.querySelector("input") ?? undefined };
 }
 

@@ -9,7 +9,11 @@ const [site, clock, footer] = ["#site", "#clock", "footer"].map((s) => /** @type
 export function drawFrame(choose) {
   const name = setup.site_name;
   document.title = name || "facelive kiosk";
-  const logo = el("img", { alt: "", className: setup.logo && "logo", src: setup.logo ? `logo?${setup.logo}` : "../app/icon.svg" });
+  const logo = el("img", {
+    alt: "",
+    className: setup.logo && "logo",
+    src: setup.logo ? `logo?${setup.logo}` : "../app/icon.svg",
+  });
   fill(site, logo, el("strong", { dir: "auto" }, name || (setup.logo ? "" : "facelive")));
   const choices = setup.languages.map(({ tag, name }) =>
     el(

@@ -64,9 +64,11 @@ export function greetingView() {
       Object.assign(document.body.dataset, { kind: record && kind });
       // The name is set apart, as it may run the other way.
       const [before, ...after] = say(kind === "in" ? "hello" : "goodbye").split("{name}");
-      if (heading.textContent !== [before, ...after].join(name)) fill(heading, before, ...after.flatMap((text) => [el("bdi", {}, name), text]));
+      if (heading.textContent !== [before, ...after].join(name))
+        fill(heading, before, ...after.flatMap((text) => [el("bdi", {}, name), text]));
       when.textContent = record && say(`checked_${kind}`, { time: clockText(wallTime(time)) });
-      hours.textContent = record && (minutes > 0 || kind === "out") ? say("today", { hours: Math.floor(minutes / 60), minutes: minutes % 60 }) : "";
+      hours.textContent =
+        record && (minutes > 0 || kind === "out") ? say("today", { hours: Math.floor(minutes / 60), minutes: minutes % 60 }) : "";
       for (const way of ways) way.ariaPressed = String(way.value === kind);
       for (const button of [...ways, notMe]) button.disabled = !record;
       if (!record) return void (answering || answer());

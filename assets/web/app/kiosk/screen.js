@@ -28,7 +28,9 @@ function draw(screen) {
   current = screen;
   const isForm = forms.includes(screen.state);
   // A change of settings must not clear what is being typed, though a consent must be to the text as it stands.
-  const content = isForm ? [screen.state, screen.state === "consent" && setup.consent] : [greetingOf(screen)?.id ?? setup.version];
+  const content = isForm
+    ? [screen.state, screen.state === "consent" && setup.consent]
+    : [greetingOf(screen)?.id ?? setup.version];
   const key = JSON.stringify([views[screen.state].name, language.tag, ...content]);
   Object.assign(document.body.dataset, { state: screen.state, kind: "", near: screen.near ?? false });
   document.body.classList.toggle("form", isForm);

@@ -47,7 +47,12 @@ function messageView() {
 
 /** @returns {View} */
 function enrollingView() {
-  const [who, steps, heading, hint] = [el("p", { className: "note", dir: "auto" }), el("div", "steps"), el("h1"), el("p", "hint")];
+  const [who, steps, heading, hint] = [
+    el("p", { className: "note", dir: "auto" }),
+    el("div", "steps"),
+    el("h1"),
+    el("p", "hint"),
+  ];
   return {
     element: el("section", "message", who, steps, heading, hint, el("div", "row", cancelButton())),
     update({ progress }) {
@@ -56,7 +61,8 @@ function enrollingView() {
       const ariaLabel = say("step", { step: taken + 1, steps: wanted });
       if (steps.ariaLabel !== ariaLabel) {
         Object.assign(steps, { role: "progressbar", ariaLabel, ariaValueNow: taken, ariaValueMax: wanted });
-        const step = (/** @type {number} */ i) => (i < taken ? el("span", "done", icon("tick")) : el("span", i === taken ? "now" : "", `${i + 1}`));
+        const step = (/** @type {number} */ i) =>
+          i < taken ? el("span", "done", icon("tick")) : el("span", i === taken ? "now" : "", `${i + 1}`);
         fill(steps, ...Array.from({ length: wanted }, (_, i) => step(i)));
       }
       write(who, name);

@@ -43,7 +43,8 @@ export function speak(tag) {
  * @param {string} key
  * @param {Record<string, string | number>} values
  */
-export const say = (key, values = {}) => (language.words[key] ?? "").replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
+export const say = (key, values = {}) =>
+  (language.words[key] ?? "").replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 
 /**
  * Returns a time of the server's as one whose UTC is the site's wall clock, whichever zone the tablet is set to.
