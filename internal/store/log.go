@@ -28,6 +28,8 @@ const (
 	DidEraseSighting     Action = "erase_sighting"     // a sighting
 	DidEraseVideos       Action = "erase_videos"       // none
 	DidReject            Action = "reject"             // an application
+	DidApproveAttendance Action = "approve_attendance" // the first day and the last
+	DidReopenAttendance  Action = "reopen_attendance"  // likewise
 )
 
 // Actor is who did something.
@@ -37,6 +39,10 @@ type Actor struct {
 	// Via is the way in, such as the command line.
 	Via string `json:"via"`
 }
+
+// selectAuthor names the [Actor] in a row's author_account and author_via.
+const selectAuthor = `coalesce((SELECT iif(a.kind = 'token', 'token ', '') || a.name FROM accounts AS a WHERE a.id = author_account),
+	iif(author_account = 'token', 'the server''s token', author_via)) AS author`
 
 // Entry is a line of the log.
 type Entry struct {
@@ -53,13 +59,15 @@ const logTime = 365 * 24 * time.Hour
 
 // Log adds an entry, and drops those that are over a year old.
 func (s *Store) Log(by Actor, action Action, subjects ...string) error {
-	return s.transact(func(tx *sqlx.Tx) error {
-		if _, err := tx.Exec("DELETE FROM log WHERE time < ?", Moment{time.Now().Add(-logTime)}); err != nil {
-			return err
-		}
-		_, err := tx.Exec("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?)", now(), by.Account, by.Via, action, list(subjects))
+	return s.transact(func(tx *sqlx.Tx) error { return addEntry(tx, by, action, subjects...) })
+}
+
+func addEntry(tx *sqlx.Tx, by Actor, action Action, subjects ...string) error {
+	if _, err := tx.Exec("DELETE FROM log WHERE time < ?", Moment{time.Now().Add(-logTime)}); err != nil {
 		return err
-	})
+	}
+	_, err := tx.Exec("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?)", now(), by.Account, by.Via, action, list(subjects))
+	return err
 }
 
 // Entries returns the latest of the log first. If before is not zero, their ids are below it.

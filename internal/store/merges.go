@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -88,7 +89,7 @@ func (s *Store) Merge(from, into, author string, keep []string) (Decision, error
 				return err
 			}
 		}
-		return mergePeople(tx, id, from, into)
+		return keepingApproved(tx, []string{from, into}, time.Time{}, func() error { return mergePeople(tx, id, from, into) })
 	})
 	if err != nil {
 		return Decision{}, err
@@ -183,7 +184,8 @@ func undoMerge(tx *sqlx.Tx, decision int64) error {
 	for _, table := range tablesWithOrigin {
 		statements = append(statements, "UPDATE "+table+" SET person = ?1 WHERE person = ?2 AND origin IN "+aliasesOf1)
 	}
-	if err := execEach(tx, []any{m.ID, m.Heir}, statements...); err != nil {
+	moveRows := func() error { return execEach(tx, []any{m.ID, m.Heir}, statements...) }
+	if err := keepingApproved(tx, []string{m.ID, m.Heir}, time.Time{}, moveRows); err != nil {
 		return err
 	}
 	if err := restoreMembers(tx, m.ID, m.Heir, m.Members); err != nil {

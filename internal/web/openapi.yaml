@@ -956,14 +956,14 @@ paths:
                     action:
                       type: string
                       enum: [enrol, move_photo, merge, merge_strangers, undo, export, export_appearances, export_attendance, backup,
-                        erase, withdraw, deactivate, erase_photos, erase_stranger, erase_sighting, erase_videos, reject]
+                        erase, withdraw, deactivate, erase_photos, erase_stranger, erase_sighting, erase_videos, reject, approve_attendance, reopen_attendance]
                     subjects: { type: array, description: The ids of what it was done to., items: { type: string } }
         default: { $ref: "#/components/responses/Problem" }
 
   /api/attendance:
     get:
       summary: Get shifts, who is in, and corrections
-      parameters: [{ $ref: "#/components/parameters/from" }, { $ref: "#/components/parameters/to" }]
+      parameters: [{ $ref: "#/components/parameters/from" }, { $ref: "#/components/parameters/to" }, { $ref: "#/components/parameters/member" }, { $ref: "#/components/parameters/group" }]
       responses:
         "200":
           description: Times are in the kiosk's zone
@@ -972,10 +972,66 @@ paths:
   /api/attendance.csv:
     get:
       summary: Export the shifts for a spreadsheet
-      parameters: [{ $ref: "#/components/parameters/from" }, { $ref: "#/components/parameters/to" }, { name: semicolons, in: query, schema: { type: boolean } }]
+      parameters: [{ $ref: "#/components/parameters/from" }, { $ref: "#/components/parameters/to" }, { $ref: "#/components/parameters/member" }, { $ref: "#/components/parameters/group" }, { name: semicolons, in: query, schema: { type: boolean } }]
       responses:
         "200": { description: A row for each }
         default: { $ref: "#/components/responses/Problem" }
+  /api/attendance.xlsx:
+    get:
+      summary: Export shifts, totals and corrections for Excel
+      parameters: [{ $ref: "#/components/parameters/from" }, { $ref: "#/components/parameters/to" }, { $ref: "#/components/parameters/member" }, { $ref: "#/components/parameters/group" }]
+      responses:
+        "200": { description: A workbook }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/attendance/grid:
+    get:
+      summary: Get the time worked by person and day, for at most 62 days
+      parameters: [{ $ref: "#/components/parameters/from" }, { $ref: "#/components/parameters/to" }, { $ref: "#/components/parameters/member" }, { $ref: "#/components/parameters/group" }]
+      responses:
+        "200":
+          description: "days with their approval, people with a cell for each day, seconds, attention and corrections"
+          content: { application/json: { schema: { type: object, required: [days, people, seconds, attention, corrections] } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/attendance/roll-call:
+    get:
+      summary: List who is in, and who checked in within 24 hours and never out
+      responses:
+        "200":
+          description: now and shifts
+          content: { application/json: { schema: { $ref: "#/components/schemas/Attendance" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/attendance/approval:
+    parameters: [{ $ref: "#/components/parameters/from" }, { $ref: "#/components/parameters/to" }]
+    put:
+      summary: Approve days that have ended, which locks everyone's records
+      responses: *done
+    delete:
+      summary: Reopen days
+      responses: *done
+  /api/shifts:
+    post:
+      summary: Correct or add a person's shifts and strike out records, all or nothing
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                person: { type: string }
+                reason: { type: string }
+                void: { type: array, items: { type: string } }
+                shifts:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      in: &shiftEnd
+                        type: object
+                        nullable: true
+                        description: "A record to keep, a record and its new time, or a time for a new record."
+                        properties: { record: { type: string }, time: { type: string }, twice: { type: string, enum: ["", first, second] } }
+                      out: *shiftEnd
+      responses: *done
   /api/records:
     post:
       summary: Add a record by hand
@@ -1263,6 +1319,8 @@ components:
   parameters:
     camera: { name: camera, in: path, required: true, schema: { type: string } }
     from: { name: from, in: query, description: "The first day, such as 2026-03-02 or today.", schema: { type: string } }
+    member: { name: person, in: query, description: "Only this person, by either id or by name.", schema: { type: string } }
+    group: { name: group, in: query, description: Only this group., schema: { type: string } }
     to: { name: to, in: query, description: The last day., schema: { type: string } }
     id: { name: id, in: path, required: true, schema: { type: string } }
     limit: { name: limit, in: query, schema: { type: integer, default: 50, maximum: 500 } }
@@ -1658,7 +1716,9 @@ components:
         group: { type: string }
         in: { $ref: "#/components/schemas/Record" }
         out: { $ref: "#/components/schemas/Record" }
-        hours: { type: number, nullable: true }
+        hours: { type: number, nullable: true, description: Rounded. Add up seconds instead. }
+        seconds: { type: number }
+        break_seconds: { type: number, description: The break before it. }
         flag: { type: string, enum: ["", still in, no check-out, no check-in, very long] }
     Correction:
       type: object
@@ -1667,6 +1727,8 @@ components:
         name: { type: string }
         made: { type: string }
         reason: { type: string }
+        person: { type: string }
+        author: { type: string }
         old_time: { type: string }
         new_time: { type: string }
         old_kind: { $ref: "#/components/schemas/Kind" }

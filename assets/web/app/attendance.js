@@ -1,148 +1,172 @@
-/** The Attendance page: who is in, and the record by day and person. */
+/** The Attendance page: a week's or a month's hours, what needs attention, and approval. */
 import { api, path } from "./api.js";
-import { ask } from "./dialogs.js";
+import { openDay } from "./attendance-day.js";
+import { gridOf } from "./attendance-grid.js";
+import { correctionLine, dayFormat, dayName, heading, hours, label, plusDays } from "./attendance-parts.js";
+import { askAndSave } from "./dialogs.js";
 import { attempt, button, el, empty, fill } from "./dom.js";
 import { count } from "./format.js";
+import { refreshBy } from "./refresh.js";
+
+/** @typedef {import("./attendance-parts.js").Grid} Grid */
 
 /**
- * @typedef {{record: string, kind: string, time: string, via: string, corrected: boolean}} Entry
- * @typedef {{day: string, person: string, name: string, id: string, group: string,
- *   in: Entry | null, out: Entry | null, hours: number | null, flag: string}} Shift
- * @typedef {{name: string, made: string, reason: string, old_time: string, old_kind: string,
- *   new_time: string, new_kind: string}} Correction
- * @typedef {{now: string, shifts: Shift[], present: Shift[], corrections: Correction[]}} Book
+ * The first and the last day of the week or the month around a day.
+ * @param {string} day
+ * @param {string} view
  */
-
-/** Times come in the kiosk's zone, and are shown in it. @param {string} time */
-const stamp = (time) => time.slice(0, 16).replace("T", " ");
-
-/**
- * @param {string[]} headings
- * @param {import("./dom.js").Child[][]} rows
- */
-function table(headings, rows) {
-  const head = el("thead", {}, el("tr", {}, ...headings.map((text) => el("th", {}, text))));
-  const body = el("tbody", {}, ...rows.map((cells) => el("tr", {}, ...cells.map((cell) => el("td", {}, cell)))));
-  return el("div", "card sheet", el("table", {}, head, body));
+function periodOf(day, view) {
+  const firstOf = (/** @type {string} */ d) => `${d.slice(0, 8)}01`;
+  if (view === "month") return [firstOf(day), plusDays(firstOf(plusDays(firstOf(day), 31)), -1)];
+  const monday = plusDays(day, -((new Date(day).getUTCDay() + 6) % 7));
+  return [monday, plusDays(monday, 6)];
 }
 
-/** @param {{name: string, id: string}} member */
-const label = ({ name, id }) => (id ? `${name} (${id})` : name);
+/**
+ * @param {string[][]} options values, and their texts
+ * @param {string | null} value
+ */
+function select(options, value) {
+  return el("select", {}, ...options.map(([v, text]) => el("option", { value: v, selected: v === value }, text)));
+}
+
+/** A list that is built only while it is open, since it may be long. */
+function fold(/** @type {string} */ className) {
+  const [summary, list] = [el("summary"), el("ul", "stack")];
+  /** @type {() => HTMLElement[]} */
+  let lines = () => [];
+  const draw = () => fill(list, ...(element.open ? lines() : []));
+  const element = el("details", { className: `card padded ${className}`, hidden: true, ontoggle: draw }, summary, list);
+  const show = (/** @type {string} */ title, /** @type {number} */ n, /** @type {() => HTMLElement[]} */ build) => {
+    [summary.textContent, element.hidden, lines] = [`${title}: ${n}`, n === 0, build];
+    draw();
+  };
+  return { element, summary, show };
+}
 
 /**
  * @param {HTMLElement} page
+ * @param {URLSearchParams} query
  * @param {AbortSignal} signal
  */
-export async function attendance(page, signal) {
-  /** @type {[Book, {person: string, name: string, id: string}[]]} */
-  const [{ now }, members] = await Promise.all([api("GET", "attendance?from=today"), api("GET", "members")]);
+export async function attendance(page, query, signal) {
+  /** @type {[{now: string}, {person: string, name: string, id: string, group: string}[]]} */
+  const [{ now }, members] = await Promise.all([api("GET", "attendance/roll-call"), api("GET", "members")]);
   const today = now.slice(0, 10);
-  const people = () => members.map((m) => el("option", { value: m.person }, label(m)));
-  const from = el("input", { type: "date", value: new Date(Date.parse(today) - 6 * 864e5).toISOString().slice(0, 10) });
-  const to = el("input", { type: "date", value: today });
-  const who = el("select", {}, el("option", { value: "" }, "Everyone"), ...people());
-  const [rollCall, record, exports] = [el("section", "stack roll-call"), el("div", "stack"), el("div", "row")];
+  const day = el("input", { type: "date", value: query.get("day") ?? "" });
+  day.value ||= today;
+  const view = select(
+    [
+      ["week", "Week"],
+      ["month", "Month"],
+    ],
+    query.get("view"),
+  );
+  const groups = [...new Set(members.map((m) => m.group))].filter(Boolean).sort();
+  const group = select([["", "All"], ...groups.map((g) => [g, g])], query.get("group"));
+  const person = select([["", "Everyone"], ...members.map((m) => [m.person, label(m)])], query.get("person"));
+  const [title, state, sheet] = [el("h2", { ariaLive: "polite" }), el("span", "badge good"), el("div")];
+  const [attention, corrections] = [fold("attention"), fold("")];
+  const links = ["Excel", "CSV", "CSV with semicolons"].map((text) => el("a", { className: "button small", download: "" }, text));
+  const [approve, reopen] = [button("Approve", askToApprove, "small primary"), button("Reopen", askToReopen, "small")];
+  const cursor = { person: "", column: 0 };
+  let [period, shown, asked] = ["", "", 0];
 
-  /**
-   * @param {{person?: string, record?: string, kind: string, time: string}} entry
-   * @param {string} title
-   */
-  const edit = async (entry, title) => {
-    const kinds = { in: "In", out: "Out", ...(entry.record && { void: "Strike it out" }) };
-    const kind = el("select", {}, ...Object.entries(kinds).map(([value, text]) => el("option", { value }, text)));
-    kind.value = entry.kind;
-    const person = !entry.record && el("select", { required: true }, ...people());
-    if (person) person.value = entry.person ?? "";
-    const time = el("input", { type: "datetime-local", required: true, value: entry.time.slice(0, 16) });
-    const reason = el("input", { name: "reason", required: true, maxLength: 250, pattern: ".*\\S.*" });
-    const fields = { Person: person, Record: kind, Time: time, Why: reason };
-    const content = Object.entries(fields).map(([text, input]) => input && el("label", {}, text, input));
-    if (!(await ask(title, content, "Save"))) return;
-    const change = { kind: kind.value, time: time.value, reason: reason.value };
-    if (person) await api("POST", "records", { ...change, person: person.value });
-    else await api("PATCH", `records/${entry.record}`, time.value === entry.time.slice(0, 16) ? { ...change, time: "" } : change);
-    await refresh();
-  };
-
-  /**
-   * @param {Shift} shift
-   * @param {"in" | "out"} kind
-   */
-  const cell = (shift, kind) => {
-    const entry = shift[kind];
-    if (!entry) return button("Add", () => edit({ person: shift.person, kind, time: "" }, "Add a record"), "small");
-    const text = stamp(entry.time).replace(`${shift.day} `, "") + (entry.corrected ? " *" : "");
-    return button(text, () => edit(entry, `Correct the record of ${shift.name}`), "small plain");
-  };
-
-  const printed = el("p", "printed");
-  const print = button("Print", () => window.print());
-  // The browser's own Print command needs the date too.
-  addEventListener("beforeprint", () => fill(printed, `Roll call of ${new Date().toLocaleString()}`), { signal });
-
-  let shown = "";
-  async function refresh() {
-    const period = path`from=${from.value}&to=${to.value}`;
-    /** @type {Book} */
-    const book = await api("GET", `attendance?${period}`);
-    const key = JSON.stringify([period, who.value, book.shifts, book.present, book.corrections]);
+  async function load() {
+    const [from, to] = periodOf(day.value || today, view.value);
+    const filter = path`person=${person.value}&group=${group.value}`;
+    const [days, turn] = [path`from=${from}&to=${to}`, ++asked];
+    /** @type {Grid} */
+    const grid = await api("GET", `attendance/grid?${days}&${filter}`);
+    const key = filter + JSON.stringify(grid);
+    if (turn !== asked || signal.aborted) return;
+    history.replaceState(null, "", `${path`#/attendance?view=${view.value}&day=${day.value}`}&${filter}`);
     if (key === shown) return;
-    shown = key;
-    const present = book.present.map((s) => [el("span", "printed", "☐"), s.name, s.id, s.group, s.in && stamp(s.in.time)]);
-    fill(
-      rollCall,
-      el("div", "row", el("h2", "grow", `In now: ${count(present.length, "person", "people")}`), print),
-      printed,
-      present.length > 0 && table(["", "Name", "Id", "Group", "Since"], present),
-    );
-    fill(
-      exports,
-      el("a", { href: `api/attendance.csv?${period}`, download: "" }, "Export CSV"),
-      el("a", { className: "quiet", href: `api/attendance.csv?${period}&semicolons=true`, download: "" }, "with semicolons"),
-    );
-    const shifts = book.shifts.filter((s) => !who.value || s.person === who.value);
-    const rows = shifts.map((s) => {
-      const flag = s.flag && el("span", `badge ${s.flag === "still in" ? "good" : "bad"}`, s.flag);
-      return [s.day, label(s), cell(s, "in"), cell(s, "out"), s.hours?.toFixed(2), flag];
-    });
-    fill(
-      record,
-      rows.length
-        ? table(["Day", "Name", "In", "Out", "Hours", ""], rows)
-        : empty("No records", "Nobody checked in on these days."),
-      ...totals(shifts),
-      ...corrections(book.corrections),
-    );
+    [shown, period] = [key, days];
+    title.textContent = dayFormat({ dateStyle: "medium" }).formatRange(Date.parse(from), Date.parse(to));
+    for (const [i, file] of ["xlsx?", "csv?", "csv?semicolons=true&"].entries())
+      links[i].href = `api/attendance.${file}${days}&${filter}`;
+    const approved = grid.days.filter((d) => d.approval).length;
+    const whole = approved === grid.days.length;
+    state.textContent = whole ? `Approved by ${grid.days.at(-1)?.approval?.author}` : `${count(approved, "day")} approved`;
+    state.hidden = reopen.hidden = approved === 0;
+    approve.hidden = whole || to >= today;
+    draw(grid);
   }
 
-  const filters = Object.entries({ From: from, To: to, Person: who }).map(([text, input]) => {
-    input.onchange = () => attempt(refresh);
+  /** @type {typeof openDay} */
+  const open = async (who, column) => {
+    await openDay(who, column);
+    await load();
+  };
+
+  /** @param {Grid} grid */
+  function draw(grid) {
+    const [inGrid, inList] = [sheet, attention.element].map((part) => part.contains(document.activeElement));
+    const { scrollLeft, scrollTop } = sheet.firstElementChild ?? {};
+    const nobody = () => empty("Nobody to show", "Choose another group or person, or import a roster on the Kiosk page.");
+    fill(sheet, grid.people.length ? gridOf(grid, today, open, cursor) : nobody());
+    if (scrollLeft || scrollTop) sheet.firstElementChild?.scrollTo(scrollLeft ?? 0, scrollTop ?? 0);
+    const concern = (/** @type {Grid["attention"][0]} */ c) => {
+      const [who, column] = [grid.people.find((p) => p.person === c.person), grid.days.find((d) => d.day === c.day)];
+      if (!who || !column) return [];
+      const fix = button(column.approval ? "Show" : "Correct", () => open(who, column), "small");
+      fix.ariaLabel = `${fix.textContent} ${label(who)}, ${dayName(c.day)}`;
+      const times = ` ${dayName(c.day)}, ${c.in ?? "?"}–${c.out ?? "?"}${c.seconds ? ` (${hours(c.seconds)})` : ""}`;
+      return [el("li", "row", el("p", "grow", el("strong", {}, label(who)), times), el("span", "badge bad", c.flag), fix)];
+    };
+    if (attention.element.hidden) attention.element.open = grid.attention.length <= 3;
+    attention.show("Needs attention", grid.attention.length, () => grid.attention.flatMap(concern));
+    corrections.show("* Corrections", grid.corrections.length, () => grid.corrections.map(correctionLine));
+    if (inList && !attention.element.hidden) attention.summary.focus();
+    else if (inGrid || inList)
+      /** @type {HTMLElement?} */ (sheet.querySelector('[tabindex="0"]'))?.focus({ preventScroll: true });
+  }
+
+  async function askToApprove() {
+    const [days, name] = [period, title.textContent];
+    /** @type {Grid} */
+    const all = await api("GET", `attendance/grid?${days}`);
+    const effect = `This locks everyone’s records, ${hours(all.seconds)} hours in all, until the period is reopened.`;
+    const left = all.attention.length;
+    const warning = left > 0 && `Still in need of attention: ${count(left, "shift")}. One with no In or no Out has no hours.`;
+    const save = () => api("PUT", `attendance/approval?${days}`);
+    await askAndSave(`Approve ${name}?`, [el("p", {}, effect), el("p", "warn", warning)], "Approve", save);
+    await load();
+    if (approve.hidden) reopen.focus();
+  }
+
+  async function askToReopen() {
+    const days = period;
+    const effect = el("p", {}, "Everyone’s records can then be changed, and may no longer match what was paid. This is logged.");
+    await askAndSave(`Reopen ${title.textContent}?`, [effect], "Reopen", () => api("DELETE", `attendance/approval?${days}`));
+    await load();
+    if (reopen.hidden) approve.focus();
+  }
+
+  const step = (/** @type {string} */ text, /** @type {string} */ ariaLabel, /** @type {number} */ way) => {
+    const onclick = () => {
+      day.value = plusDays(periodOf(day.value || today, view.value)[way > 0 ? 1 : 0], way);
+      attempt(load);
+    };
+    return el("button", { className: "small", ariaLabel, onclick }, text);
+  };
+  const filters = Object.entries({ View: view, Day: day, Group: group, Person: person }).map(([text, input]) => {
+    input.onchange = () => day.value >= "2000" && attempt(load); // a year that is half typed is 0002
     return el("label", {}, text, input);
   });
-  const add = button("Add a record", () => edit({ kind: "in", time: "" }, "Add a record"));
-  const heading = el("div", "row", el("h2", "grow", "Record"), exports, add);
-  fill(page, el("h1", {}, "Attendance"), rollCall, heading, el("div", "row", ...filters), record);
-  await refresh();
-  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh().catch(() => {})), 3000); // the banner says when the server is gone
-}
-
-/** @param {Shift[]} shifts */
-function totals(shifts) {
-  /** @type {Map<string, {name: string, hours: number, open: number}>} */
-  const people = new Map();
-  for (const s of shifts) {
-    const sum = people.get(s.person) ?? { name: label(s), hours: 0, open: 0 };
-    people.set(s.person, { ...sum, hours: sum.hours + (s.hours ?? 0), open: sum.open + Number(s.hours === null) });
-  }
-  const rows = [...people.values()]
-    .sort((a, b) => a.name.localeCompare(b.name))
-    .map((p) => [p.name, p.hours.toFixed(2), p.open > 0 && count(p.open, "shift")]);
-  return rows.length ? [el("h2", {}, "Hours worked"), table(["Name", "Hours", "Not counted"], rows)] : [];
-}
-
-/** @param {Correction[]} all */
-function corrections(all) {
-  const state = (/** @type {string} */ kind, /** @type {string} */ time) => (kind === "void" ? "–" : `${kind}, ${stamp(time)}`);
-  const rows = all.map((c) => [stamp(c.made), c.name, state(c.old_kind, c.old_time), state(c.new_kind, c.new_time), c.reason]);
-  return rows.length ? [el("h2", {}, "* Corrections"), table(["Made", "Name", "Was", "Became", "Why"], rows)] : [];
+  const steps = [step("‹", "Earlier", -1), step("›", "Later", 1)];
+  const bar = el("div", "row", ...steps, title, state, approve, reopen, el("div", "row exports", ...links));
+  await load();
+  const hint = el(
+    "p",
+    "quiet",
+    "Hours and minutes, on the kiosk’s clock. Choose a day to correct it, or to add a shift or a break.",
+  );
+  fill(page, heading("hours"), el("div", "filters", ...filters), bar, attention.element, sheet, hint, corrections.element);
+  refreshBy(load, signal);
+  const timer = setInterval(() => {
+    if (signal.aborted) clearInterval(timer);
+    else if (!document.hidden && !document.querySelector("dialog[open]")) load().catch(() => {}); // the banner says when the server is gone
+  }, 15_000);
 }

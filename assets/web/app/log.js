@@ -56,6 +56,8 @@ function deed({ action, subjects }, names) {
     export: `exported ${subjects.length === 1 ? a : count(subjects.length, "person", "people")}`,
     export_appearances: a ? `exported the appearances of ${a}` : "exported appearances",
     export_attendance: "exported the attendance",
+    approve_attendance: `approved the attendance of ${subjects.join(" to ")}`,
+    reopen_attendance: `reopened the attendance of ${subjects.join(" to ")}`,
     backup: "made a backup",
     erase: `erased ${a}`,
     withdraw: `withdrew the consent of ${a}`,

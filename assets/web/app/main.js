@@ -4,6 +4,7 @@ import { accounts } from "./accounts.js";
 import { activity } from "./activity.js";
 import { Refusal, status } from "./api.js";
 import { attendance } from "./attendance.js";
+import { rollCall } from "./attendance-roll-call.js";
 import { banner, checkHealth } from "./banners.js";
 import { cameraPages } from "./cameras.js";
 import { corrections } from "./corrections.js";
@@ -70,7 +71,7 @@ function draw(page, section, id, query, signal) {
   if (section === "strangers") return id ? stranger(page, id) : strangers(page, signal);
   if (section === "videos") return id ? video(page, id, Number(query.get("t")) || 0, signal) : videos(page, signal);
   if (section === "corrections") return corrections(page, query.get("person"));
-  if (section === "attendance") return attendance(page, signal);
+  if (section === "attendance") return id === "in" ? rollCall(page, signal) : attendance(page, query, signal);
   if (section === "kiosk") return kiosk(page);
   if (section === "cameras") return cameraPages(page, id, query, signal);
   if (section === "settings") return settings(page, signal);

@@ -22,7 +22,7 @@ func WriteCSV(w io.Writer, shifts []Shift, semicolons bool) error {
 		if semicolons {
 			hours = strings.Replace(hours, ".", ",", 1)
 		}
-		if s.In != nil && s.In.Corrected || s.Out != nil && s.Out.Corrected {
+		if s.corrected() {
 			corrected = "yes"
 		}
 		rows = append(rows, []string{s.Day, s.Name, s.Badge, s.Group, formatTime(s.In), formatTime(s.Out), hours, string(s.Flag), corrected})

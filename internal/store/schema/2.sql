@@ -309,3 +309,18 @@ CREATE TRIGGER alerts_forget AFTER DELETE ON people BEGIN
   DELETE FROM mentions WHERE person IS NOT NULL AND person NOT IN (SELECT id FROM people) AND person NOT IN (SELECT id FROM merges);
   DELETE FROM cooldowns WHERE person != '' AND person NOT IN (SELECT id FROM people) AND person NOT IN (SELECT id FROM merges);
 END;
+
+-- Who made a correction, as in the log.
+ALTER TABLE corrections ADD COLUMN author_account TEXT NOT NULL DEFAULT '';
+ALTER TABLE corrections ADD COLUMN author_via TEXT NOT NULL DEFAULT 'before the upgrade';
+
+-- The days whose attendance is locked.
+CREATE TABLE approved_days (
+  day            TEXT PRIMARY KEY,
+  began          INTEGER NOT NULL, -- its edges, in the kiosk's zone as that was then
+  until          INTEGER NOT NULL,
+  made           INTEGER NOT NULL,
+  author_account TEXT NOT NULL,
+  author_via     TEXT NOT NULL
+);
+CREATE INDEX approved_days_by_time ON approved_days (began);

@@ -78,3 +78,6 @@ DROP TABLE numbered;
 DROP TABLE old_refusals;
 DROP TABLE partings;
 DROP TABLE paused_cameras;
+
+-- Format 1 kept no author of a correction, but the kiosk always gave one of these reasons.
+UPDATE corrections SET author_via = 'kiosk' WHERE reason IN ('"not me" at the kiosk', 'changed at the kiosk');
