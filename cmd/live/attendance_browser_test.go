@@ -76,11 +76,12 @@ func TestTheOfficeInABrowser(t *testing.T) {
 	}
 	require.NoError(t, proto.EmulationSetTimezoneOverride{TimezoneID: "Pacific/Auckland"}.Call(v))
 	v.MustNavigate(r.address + "#/attendance?day=2025-10-25")
-	v.see(".hours .total", "40:10") // five days of 8:02, which round to 8.03 each
+	v.see(".timesheet .total", "40:10") // five days of 8:02, which round to 8.03 each
 	v.see("summary", "Needs attention: 1")
 	v.checkOffice("week")
+	assert.Greater(t, v.MustElement(".timesheet").MustProperty("clientHeight").Int(), 300, "its rows show")
 
-	v.MustElement(`.hours [tabindex="0"]`).MustFocus()
+	v.MustElement(`.timesheet [tabindex="0"]`).MustFocus()
 	require.NoError(t, v.Keyboard.Type(input.PageDown, input.End, input.ArrowLeft, input.Enter))
 	assert.Equal(t, "2025-10-25", v.MustElement(`[aria-label="Out, date"]`).MustProperty("value").Str())
 	set(`[aria-label="Out, time"]`, "02:30")
@@ -96,11 +97,11 @@ func TestTheOfficeInABrowser(t *testing.T) {
 	set(`[aria-label="Back, time"]`, "23:30")
 	v.checkOffice("day")
 	v.press("dialog button", "Save")
-	v.see(".hours small", "break 0:30")
-	v.see(".hours .total", "5:00")
+	v.see(".timesheet small", "break 0:30")
+	v.see(".timesheet .total", "5:00")
 
 	set(".filters label:last-child select", night.Person)
-	v.MustWait(`() => document.querySelectorAll(".hours .person").length === 1`)
+	v.MustWait(`() => document.querySelectorAll(".timesheet .member-row").length === 1`)
 	assert.NotContains(t, v.see("a", "CSV").MustEval(`async () => (await fetch(this.href)).text()`).Str(), "Person")
 	v.press("summary", "Corrections: 3")
 	v.see("details p", "By app or API")
@@ -110,6 +111,7 @@ func TestTheOfficeInABrowser(t *testing.T) {
 	set(".filters label:last-child select", "")
 	set(".filters select", "month")
 	v.see(".badge", "7 days approved")
+	v.MustElement(".timesheet").MustScrollIntoView()
 	v.checkOffice("month")
 	v.press("main button", "Reopen")
 	v.press("dialog button", "Reopen")
@@ -125,7 +127,7 @@ func TestTheOfficeInABrowser(t *testing.T) {
 	at, err := time.ParseInLocation("Roll call of 2006-01-02 15:04, on the kiosk’s clock", v.see("p", "Roll call of").MustText(), berlin)
 	require.NoError(t, err)
 	assert.WithinDuration(t, time.Now(), at, 5*time.Minute)
-	v.press(".ticks label", markup)
+	v.press(".roll-names label", markup)
 	v.MustReload()
 	v.see("strong", "All are ticked off")
 	v.checkOffice("roll-call")
@@ -145,7 +147,7 @@ func BenchmarkAttendance(b *testing.B) {
 	v := newVisitor(b)
 	v.Page = v.CancelTimeout()
 	v.MustEvalOnNewDocument(`window.loaded = new Promise((done) => {
-		const look = () => document.querySelector(".hours") ? requestAnimationFrame(() => setTimeout(() => done(performance.now()))) : setTimeout(look, 5);
+		const look = () => document.querySelector(".timesheet") ? requestAnimationFrame(() => setTimeout(() => done(performance.now()))) : setTimeout(look, 5);
 		look();
 	})`)
 	var loads, replies []float64

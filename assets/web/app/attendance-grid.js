@@ -30,7 +30,7 @@ function dayCell(cell, name, roomy) {
   const worked = cell.seconds || !cell.flag ? hours(cell.seconds) : odd ? "" : "in";
   const pause = cell.break_seconds && `break ${hours(cell.break_seconds)}`;
   const details = [`${cell.in ?? "?"}–${cell.out ?? ""}`, cell.flag ?? pause].filter(Boolean);
-  element.className = odd ? "odd" : cell.flag ? "here" : "worked";
+  element.className = odd ? "odd" : cell.flag ? "under-way" : "worked";
   element.textContent = worked + (odd ? "!" : "") + (cell.corrected ? "*" : "");
   element.ariaLabel = `${name}: ${[worked, ...details, cell.corrected && "corrected"].filter(Boolean).join(", ")}`;
   if (roomy) element.append(...details.map((text) => el("small", {}, String(text))));
@@ -52,7 +52,7 @@ export function gridOf({ days, people, seconds }, today, open, cursor) {
     title.ariaLabel = names[i] + (approval ? ", approved" : "");
     return title;
   });
-  const element = box("grid", `card hours ${roomy ? "week" : "month"}`);
+  const element = box("grid", `card timesheet ${roomy ? "by-week" : "by-month"}`);
   element.ariaLabel = "Hours by person and day";
   element.style.setProperty("--days", String(days.length));
   element.append(box("row", "top", box("columnheader", "", "Person"), box("columnheader", "", "Total"), ...titles));
@@ -71,7 +71,7 @@ export function gridOf({ days, people, seconds }, today, open, cursor) {
       const face = avatar(who.has_face && `api/people/${who.person}/portrait.jpg`, who.name);
       const name = box("rowheader", "", face, el("span", { title: label(who) }, who.name, el("small", {}, who.id)));
       const cells = who.cells.map((cell, i) => dayCell(cell, `${label(who)}, ${names[i]}`, roomy));
-      element.append(box("row", "person", name, box("gridcell", "total", hours(who.seconds)), ...cells));
+      element.append(box("row", "member-row", name, box("gridcell", "total", hours(who.seconds)), ...cells));
       rows.push({ who, cells });
     }
   }

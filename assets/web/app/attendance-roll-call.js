@@ -47,7 +47,7 @@ export async function rollCall(page, signal) {
     return el("label", {}, box, el("span", {}, el("strong", {}, s.name), el("small", {}, about)));
   };
   const section = (/** @type {string} */ name, /** @type {Shift[]} */ shifts) =>
-    shifts.length > 0 && el("section", {}, name && el("h3", {}, name), el("div", "ticks", ...shifts.map(line)));
+    shifts.length > 0 && el("section", {}, name && el("h3", {}, name), el("div", "roll-names", ...shifts.map(line)));
 
   async function load() {
     /** @type {{now: string, shifts: Shift[]}} */
