@@ -66,6 +66,7 @@ func BenchmarkKioskQueue(b *testing.B) {
 		shown, ticked = append(shown, g.From-g.Came), append(ticked, g.Ticked-g.Came)
 	}
 	require.Len(b, shown, len(recorded))
+	b.Log("milliseconds to each greeting:", shown)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(len(records)), "records")
 	for name, times := range map[string][]int64{"greeting": shown, "tick": ticked} {

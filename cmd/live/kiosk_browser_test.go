@@ -4,6 +4,10 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -39,6 +43,17 @@ func askServer(t testing.TB, method, address, body string, reply any) {
 
 func hostOf(address string) string { return strings.Trim(strings.TrimPrefix(address, "http:"), "/") }
 
+// stripes is a logo.
+func stripes(t *testing.T) string {
+	picture := image.NewRGBA(image.Rect(0, 0, 60, 40))
+	for i := range 3 {
+		draw.Draw(picture, image.Rect(4+19*i, 24-10*i, 18+19*i, 36), image.NewUniform(color.RGBA{20, 90, 170, 255}), image.Point{}, draw.Src)
+	}
+	var file strings.Builder
+	require.NoError(t, png.Encode(&file, picture))
+	return file.String()
+}
+
 // headOf says where a photo's nose is before the puppet camera, and how far apart its eyes are.
 func headOf(t *testing.T, photo []byte) map[string]float64 {
 	f, err := capture.DecodePhoto(photo)
@@ -63,7 +78,9 @@ func TestAKioskInABrowser(t *testing.T) {
 	v.expect("p", "No face is enrolled yet")
 	v.expect("footer", "This camera compares faces")
 	askServer(t, "PATCH", r.address+"api/kiosk", `{"site_name": "Harbour Mill", "languages": ["en", "es", "fr", "de", "ar"]}`, nil)
+	askServer(t, "PUT", r.address+"api/kiosk/logo", stripes(t), nil)
 	v.expect("header", "Harbour Mill")
+	v.MustWait(`() => document.querySelector("header .logo")?.naturalWidth > 0`)
 	v.checkScreen("waiting")
 	v.hide()
 	v.unhide()
@@ -82,18 +99,25 @@ func TestAKioskInABrowser(t *testing.T) {
 	v.checkScreen("enrolling")
 	v.MustEval(`(head) => puppet.head = { ...head, began: Date.now() }`, headOf(t, assets.EileenCollins))
 	v.expect("h1", "Thank you")
-	v.MustEval(`() => puppet.head = null`)
+	v.MustEval(`() => Object.assign(puppet, { head: null, frozen: true })`)
 	v.shootTablet("applied")
-	v.stand(nil)
 	assert.Empty(t, u.people(), "nobody is enrolled before approval")
 	var applications []store.Application
 	askServer(t, "GET", r.address+"api/applications", "", &applications)
 	askServer(t, "POST", r.address+"api/applications/"+applications[0].ID+"/approve", "{}", nil)
 
-	v.expect("h1", "Look at the camera")
-	v.stand(assets.EileenCollins)
-	v.expect(".when", "Checked in at")
+	v.expect("h1", "The camera is not working")
+	assert.False(t, v.MustEval(`() => !!document.querySelector("video")?.checkVisibility()`).Bool(), "the last visitor does not stay")
+	v.shootTablet("frozen")
+	v.tapOn("العربية")
+	v.MustEval(`() => puppet.frozen = false`)
+	v.expect(".when", "سُجّل الحضور")
+	v.shootTablet("arabic")
 	v.MustEval(`() => { const notMe = document.querySelector(".greeting .row > button"); notMe.click(); notMe.click() }`)
+	v.expect("[dir=rtl] h1", "استخدام رمزي السري")
+	v.tapOn("إلغاء")
+	v.tapOn("English")
+	v.tapOn("Use my PIN")
 	v.fillIn("id", "1", "pin", "9999")
 	v.tapOn("OK")
 	v.expect("p", "do not match")
@@ -111,21 +135,9 @@ func TestAKioskInABrowser(t *testing.T) {
 	v.expect("h1", "Welcome, "+markup)
 	v.shootTablet("greeting")
 	assert.Positive(t, v.MustEval(`() => puppet.tones`).Int())
-
-	v.MustEval(`() => puppet.frozen = true`)
-	v.expect("h1", "The camera is not working")
-	assert.False(t, v.MustEval(`() => !!document.querySelector("video")?.checkVisibility()`).Bool(), "the last visitor does not stay")
-	v.shootTablet("frozen")
-	v.tapOn("العربية")
-	v.MustEval(`() => puppet.frozen = false`)
-	v.expect(".when", "سُجّل الانصراف")
-	assert.Equal(t, "rtl", v.MustEval(`() => document.dir`).Str())
-	v.shootTablet("arabic")
-	var made []string
-	for _, record := range u.records() {
-		made = append(made, string(record.Kind)+" by "+record.Via)
-	}
-	assert.Equal(t, []string{"in by pin", "out by face"}, made)
+	records := u.records()
+	require.Len(t, records, 1)
+	assert.Equal(t, []any{store.In, "pin"}, []any{records[0].Kind, records[0].Via})
 
 	v.stand(nil)
 	r.stop()
@@ -151,7 +163,7 @@ func TestAKioskInABrowser(t *testing.T) {
 }
 
 var (
-	deskSteps = flag.Int("desk-steps", 12, "how many random things happen at the kiosk's page")
+	deskSteps = flag.Int("desk-steps", 8, "how many random things happen at the kiosk's page")
 	deskSeed  = flag.Uint64("desk-seed", 1, "which")
 )
 

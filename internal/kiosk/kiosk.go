@@ -154,8 +154,10 @@ func (k *Kiosk) Look(camera string, fixed bool, f *capture.Frame, faces []pipeli
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	now, s := k.now(), k.scene(camera)
-	keepSeen(k.lingering, faces, now, k.absence())
 	person := s.see(now, f, faces, k.options.Turn)
+	if !s.frozen { // or its last visitor would never have gone, for any screen
+		keepSeen(k.lingering, faces, now, k.absence())
+	}
 	desks := k.desksAt(camera, now)
 	for _, d := range desks {
 		switch d.state {

@@ -229,6 +229,12 @@ func TestAFrozenCamera(t *testing.T) {
 	assert.Empty(t, h.records())
 	h.frozen = false
 	assert.NotNil(t, h.show(time.Second, h.ada).Greeting)
+
+	h.frozen = true
+	h.show(3*time.Minute, h.ada)
+	h.page, h.frozen = &wall, false
+	h.comeBack(0)
+	assert.Equal(t, []string{"Ada in", "Ada out"}, h.records(), "her frozen picture does not keep her there")
 }
 
 func TestALongConsentTextHasTimeToBeRead(t *testing.T) {
