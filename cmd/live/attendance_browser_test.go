@@ -145,14 +145,14 @@ func BenchmarkAttendance(b *testing.B) {
 	seedOffice(b, s.data, 500)
 	s.start("--no-webcam", "--kiosk")
 	v := newVisitor(b)
-	v.Page = v.CancelTimeout()
 	v.MustEvalOnNewDocument(`window.loaded = new Promise((done) => {
 		const look = () => document.querySelector(".timesheet") ? requestAnimationFrame(() => setTimeout(() => done(performance.now()))) : setTimeout(look, 5);
 		look();
 	})`)
 	var loads, replies []float64
+	v.MustNavigate(s.address + "#/attendance?view=month&day=2025-10-01").MustElement(".timesheet")
 	for b.Loop() {
-		v.MustNavigate("about:blank").MustNavigate(s.address + "#/attendance?view=month&day=2025-10-01").MustWaitLoad()
+		v.MustReload()
 		loads = append(loads, v.MustEval(`() => loaded`).Num())
 		replies = append(replies, v.MustEval(`() => performance.getEntries().find((e) => e.name.includes("/grid?")).duration`).Num())
 	}
