@@ -163,7 +163,7 @@ func TestAKioskInABrowser(t *testing.T) {
 }
 
 var (
-	deskSteps = flag.Int("desk-steps", 8, "how many random things happen at the kiosk's page")
+	deskSteps = flag.Int("desk-steps", 7, "how many random things happen at the kiosk's page")
 	deskSeed  = flag.Uint64("desk-seed", 1, "which")
 )
 
@@ -184,7 +184,11 @@ func TestAKioskPageShowsEachRecordThatAFaceMakes(t *testing.T) {
 		aWhile := time.Duration(random.IntN(900)) * time.Millisecond
 		switch n := random.IntN(14); {
 		case n < 6:
-			v.stand([][]byte{assets.GraceHopper, assets.EileenCollins, nil}[random.IntN(3)])
+			v.stand([][]byte{assets.GraceHopper, assets.EileenCollins, assets.GraceHopper, assets.EileenCollins, nil}[random.IntN(5)])
+			aWhile += 600 * time.Millisecond
+			if n < 4 { // or else most would come to somebody's open form
+				v.MustEval(`() => document.querySelector("form .row button")?.click()`)
+			}
 		case n < 10:
 			v.MustEval(`(share) => {
 				const buttons = document.querySelectorAll("main .row button");
