@@ -182,7 +182,8 @@ func TestAKioskPageShowsEachRecordThatAFaceMakes(t *testing.T) {
 
 	for range *deskSteps {
 		aWhile := time.Duration(random.IntN(900)) * time.Millisecond
-		switch n := random.IntN(14); {
+		n := random.IntN(14)
+		switch {
 		case n < 6:
 			v.stand([][]byte{assets.GraceHopper, assets.EileenCollins, assets.GraceHopper, assets.EileenCollins, nil}[random.IntN(5)])
 			aWhile += 600 * time.Millisecond
@@ -192,7 +193,7 @@ func TestAKioskPageShowsEachRecordThatAFaceMakes(t *testing.T) {
 		case n < 10:
 			v.MustEval(`(share) => {
 				const buttons = document.querySelectorAll("main .row button");
-				buttons[Math.floor(share * share * buttons.length)]?.click();
+				buttons[share < 0.6 ? 0 : share < 0.96 ? 1 : 2]?.click(); // "Not me" is rare, since it silences a name for long
 			}`, random.Float64())
 		case n == 10:
 			v.MustReload().MustWaitLoad()
@@ -207,6 +208,7 @@ func TestAKioskPageShowsEachRecordThatAFaceMakes(t *testing.T) {
 			r = u.start("kiosk", "--cooldown", "0", "--self-enrol", "--listen", hostOf(r.address))
 		}
 		time.Sleep(aWhile) // the gaps are what is tested
+		t.Log("after", n, "it shows", v.MustEval(`() => [document.body.dataset.state, document.querySelector("h1")?.textContent]`))
 	}
 	var book struct{ Corrections []store.Correction }
 	v.hide()
