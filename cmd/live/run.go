@@ -58,7 +58,6 @@ they do.`,
 				return wrongCall{err}
 			}
 			o := app.Options{Command: "run", Settings: settings, Reloads: a.reloads(command.Context(), f, read), Watch: true, KeepPath: f.boxes, Listen: func(events <-chan cameras.Event) { a.printEvents(events, f.json) }}
-			o.Kiosk.Cooldown = time.Duration(settings.Kiosk.CooldownSeconds) * time.Second
 			if !f.noWebcam && !settings.HasKiosk() {
 				o.DefaultCameras = func() []config.Camera { return a.defaultWebcam(f) }
 			}
@@ -178,9 +177,7 @@ func (a *program) reloads(ctx context.Context, f runFlags, read func() (config.C
 
 // serve runs the server that both run and kiosk are.
 func (a *program) serve(ctx context.Context, o app.Options) (err error) {
-	desk := o.Settings.Kiosk
-	o.Kiosk.Turn, o.Kiosk.SelfEnrol = desk.Liveness == "turn", desk.SelfEnrol
-	o.Kiosk.Words, err = kiosk.LoadWords(desk.Words)
+	o.Kiosk.Words, err = kiosk.LoadWords(o.Settings.Kiosk.Words)
 	if err != nil && o.Settings.HasKiosk() {
 		return wrongCall{err}
 	}

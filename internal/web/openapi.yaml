@@ -23,7 +23,7 @@ paths:
       parameters: [{ name: token, in: query, schema: { type: string } }]
       responses:
         "200": { description: The page }
-        "303": { description: The cookie is set }
+        "303": { description: "The cookie is set, or the tablet is paired already" }
         "401": { description: The token is wrong }
         default: { $ref: "#/components/responses/Problem" }
     post:
@@ -1105,6 +1105,71 @@ paths:
       responses:
         "204": { description: Done }
         default: { $ref: "#/components/responses/Problem" }
+  /api/kiosk:
+    get:
+      summary: Get the kiosk's settings, whether it is on or not
+      responses:
+        "200":
+          description: The settings
+          content: { application/json: { schema: { $ref: "#/components/schemas/Kiosk" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      summary: Change them, at once. What is left out stays, and null gives a setting its default
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/KioskSettings" } } }
+      responses:
+        "200":
+          description: The settings as they now are
+          content: { application/json: { schema: { $ref: "#/components/schemas/Kiosk" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/kiosk/logo:
+    put:
+      summary: Set the site's logo, from a PNG, JPEG, GIF or WebP file of at most 8 MB
+      requestBody:
+        content: { "image/*": { schema: { type: string, format: binary } } }
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Remove it
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/roster/preview:
+    post:
+      summary: Say what a roster would change, and change nothing
+      requestBody:
+        content: { "text/csv": { schema: { type: string, format: binary } } }
+      responses:
+        "200":
+          description: What each row would do
+          content: { application/json: { schema: { $ref: "#/components/schemas/Roster" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/roster:
+    post:
+      summary: Import a roster's people, all or none, without their photos. It answers 409 unless that is just what was previewed
+      parameters: [{ name: preview, in: query, required: true, schema: { type: string } }]
+      requestBody:
+        content: { "text/csv": { schema: { type: string, format: binary } } }
+      responses:
+        "200":
+          description: What each row did
+          content: { application/json: { schema: { $ref: "#/components/schemas/Roster" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/roster/photos/{id}:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    post:
+      summary: Give a person their photo from a roster. Unlike /api/photos, it cannot renew a consent that was withdrawn
+      parameters:
+        - { name: face, in: query, description: "Which of several, from 1", schema: { type: integer } }
+        - { name: force, in: query, schema: { type: boolean } }
+      requestBody:
+        content: { "image/*": { schema: { type: string, format: binary } } }
+      responses:
+        "200":
+          description: The person
+          content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } }
+        default: { $ref: "#/components/responses/Problem" }
   /api/consent:
     get:
       summary: Get the consent text
@@ -1135,6 +1200,13 @@ paths:
         default: { $ref: "#/components/responses/Problem" }
   /api/applications/{id}:
     parameters: [{ $ref: "#/components/parameters/id" }]
+    patch:
+      summary: Change the name or the id that an applicant typed
+      requestBody:
+        content: { application/json: { schema: { type: object, properties: { name: { type: string }, id: { type: string } } } } }
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
     delete:
       summary: Reject one, and erase its pictures
       responses:
@@ -1199,6 +1271,13 @@ paths:
       parameters: [{ name: code, in: query, schema: { type: string } }]
       responses:
         "303": { description: The cookie is set }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/logo:
+    get:
+      summary: Get the site's logo, or 404 if there is none
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      responses:
+        "200": { description: A PNG picture of at most 512 pixels a side }
         default: { $ref: "#/components/responses/Problem" }
   /kiosk/certificate.crt:
     get:
@@ -1342,7 +1421,7 @@ components:
     Camera: { description: The camera, content: { application/json: { schema: { $ref: "#/components/schemas/Camera" } } } }
     Person: { description: The person, content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } } }
     Problem:
-      description: A refusal or a failure
+      description: A refusal or a failure. A browser that opens the address gets a page instead
       content:
         application/json:
           schema:
@@ -1758,9 +1837,58 @@ components:
         withdrawn: { type: boolean }
         has_pin: { type: boolean }
         consents: { type: array, items: { $ref: "#/components/schemas/Consent" } }
+    KioskSettings:
+      type: object
+      properties:
+        enabled: { type: boolean }
+        site_name: { type: string }
+        languages: { type: array, items: { type: string }, description: The screen starts in the first }
+        sound: { type: boolean }
+        strictness: { type: string, enum: [low, normal, high] }
+        liveness: { type: string, enum: [none, turn] }
+        self_enrol: { type: boolean }
+        cooldown_seconds: { type: number, description: Whole unless a flag gives it }
+        timezone: { type: string, description: Empty for the server's }
+    Kiosk:
+      allOf:
+        - $ref: "#/components/schemas/KioskSettings"
+        - type: object
+          properties:
+            running: { type: boolean, description: A camera with the role kiosk turns it on too }
+            camera: { type: string, description: That camera }
+            camera_strictness: { type: string, description: That camera's own }
+            logo: { type: string, description: "Its version, or empty if there is none" }
+            known_languages:
+              type: array
+              items: { type: object, properties: { tag: { type: string }, name: { type: string }, machine_translated: { type: boolean } } }
+            own_words: { type: boolean, description: A file gives the screen's wording }
+            server_timezone: { type: string }
+            can_pair: { type: boolean }
+            fixed: { type: array, items: { type: string }, description: The keys that a file or a flag gives }
+    Roster:
+      type: object
+      properties:
+        preview: { type: string, description: What the import must be given }
+        unused: { type: array, items: { type: string }, description: Headings }
+        rows:
+          type: array
+          items:
+            type: object
+            properties:
+              row: { type: integer }
+              result: { type: string, enum: [added, updated, unchanged] }
+              person: { type: string, description: Left out until they are added }
+              name: { type: string }
+              id: { type: string }
+              group: { type: string }
+              was: { type: object, properties: { name: { type: string }, id: { type: string }, group: { type: string } } }
+              new_pin: { type: boolean }
+              photo: { type: string, description: "The cell, which the server never opens" }
+              no_face: { type: string, description: Why a roster cannot give them one }
     Application:
       type: object
       properties:
+        clash: { type: string, description: "Who else has its id, or asks for it" }
         application: { type: string }
         name: { type: string }
         id: { type: string }
@@ -1774,6 +1902,8 @@ components:
         name: { type: string }
         created: { type: string }
         paired: { type: boolean }
+        online: { type: boolean, description: Its screen has asked within 10 s }
+        last_seen: { type: string, description: Left out if that was before the server started }
     Screen:
       type: object
       properties:

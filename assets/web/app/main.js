@@ -11,13 +11,13 @@ import { corrections } from "./corrections.js";
 import { button, el, empty, fill, messageOf, sentence } from "./dom.js";
 import { connect, feed } from "./feed.js";
 import { watchJobs } from "./jobs.js";
+import { kiosk } from "./kiosk-page.js";
 import { live } from "./live.js";
 import { people } from "./people.js";
 import { person } from "./person.js";
 import { refresh, refreshBy } from "./refresh.js";
 import { settings } from "./settings.js";
 import { stranger, strangers } from "./strangers.js";
-import { kiosk } from "./tablets.js";
 import { video } from "./timeline.js";
 import { videos } from "./videos.js";
 
@@ -72,7 +72,7 @@ function draw(page, section, id, query, signal) {
   if (section === "videos") return id ? video(page, id, Number(query.get("t")) || 0, signal) : videos(page, signal);
   if (section === "corrections") return corrections(page, query.get("person"));
   if (section === "attendance") return id === "in" ? rollCall(page, signal) : attendance(page, query, signal);
-  if (section === "kiosk") return kiosk(page);
+  if (section === "kiosk") return kiosk(page, signal);
   if (section === "cameras") return cameraPages(page, id, query, signal);
   if (section === "settings") return settings(page, signal);
   if (section === "accounts") return accounts(page, signal);

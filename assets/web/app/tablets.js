@@ -3,15 +3,7 @@ import { api, path } from "./api.js";
 import { ask, askName, confirmLoss } from "./dialogs.js";
 import { button, el } from "./dom.js";
 import { when } from "./format.js";
-import { kiosk as kioskPage } from "./kiosk-page.js";
 import { liveList, say } from "./live-list.js";
-
-/** @param {HTMLElement} page */
-export function kiosk(page) {
-  const leaving = new AbortController();
-  addEventListener("hashchange", () => leaving.abort(), { once: true });
-  return kioskPage(page, leaving.signal);
-}
 
 /** @typedef {{id: string, name: string, created: string, paired: boolean, online: boolean, last_seen?: string}} Tablet */
 

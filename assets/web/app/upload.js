@@ -3,20 +3,10 @@ import { api, status } from "./api.js";
 import { ask, insist } from "./dialogs.js";
 import { el, messageOf, toast } from "./dom.js";
 import { count } from "./format.js";
+import { pickFiles } from "./pick-files.js";
 import { openWebcam } from "./webcam.js";
 
-/** @returns {Promise<File[]>} */
-export function chooseFiles() {
-  const input = el("input", { type: "file", multiple: true, hidden: true, accept: "image/*,video/*,.heic,.heif,.avif" });
-  document.body.append(input);
-  return new Promise((resolve) => {
-    input.onchange = input.oncancel = () => {
-      resolve([...(input.files ?? [])]);
-      input.remove();
-    };
-    input.click();
-  });
-}
+export const chooseFiles = () => pickFiles("image/*,video/*,.heic,.heif,.avif");
 
 /** @returns {Promise<File[]>} */
 export async function takePhoto() {
