@@ -1294,17 +1294,33 @@ paths:
         "200": { description: The page }
         default: { $ref: "#/components/responses/Problem" }
   /kiosk/setup:
+    parameters: [{ $ref: "#/components/parameters/screen" }]
     get:
       summary: Get the screen's words and settings
       security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
       responses:
         "200":
-          description: They change only with a restart or the consent text
-          content: { application/json: { schema: { type: object, properties: { words: { type: object }, consent: { type: string }, self_enrol: { type: boolean }, own_camera: { type: boolean } } } } }
+          description: They hold while the screen's setup is their version
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  words: { type: object, description: Those of the first language. }
+                  languages: { type: array, items: { type: object, properties: { tag: { type: string }, name: { type: string }, words: { type: object } } } }
+                  consent: { type: string }
+                  self_enrol: { type: boolean }
+                  own_camera: { type: boolean }
+                  site_name: { type: string }
+                  logo: { type: string, description: "Its version, or empty if there is none." }
+                  silent: { type: boolean }
+                  version: { type: string }
         default: { $ref: "#/components/responses/Problem" }
   /kiosk/screen:
+    parameters: [{ $ref: "#/components/parameters/screen" }]
     get:
       summary: Get what the screen shows now
+      parameters: [{ name: after, in: query, description: Wait for up to a second while the screen has this version., schema: { type: string } }]
       security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
       responses:
         "200":
@@ -1312,6 +1328,7 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/Screen" } } }
         default: { $ref: "#/components/responses/Problem" }
   /kiosk/frames:
+    parameters: [{ $ref: "#/components/parameters/screen" }]
     post:
       summary: Send a frame of the screen's own camera
       security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
@@ -1326,7 +1343,26 @@ paths:
       responses:
         "200": { description: An MJPEG stream }
         default: { $ref: "#/components/responses/Problem" }
+  /kiosk/shown:
+    parameters: [{ $ref: "#/components/parameters/screen" }]
+    post:
+      summary: Say that an offer is on the screen, which makes its record
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      requestBody: { content: { application/json: { schema: { type: object, properties: { id: { type: string } } } } } }
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+  /kiosk/taps:
+    parameters: [{ $ref: "#/components/parameters/screen" }]
+    post:
+      summary: Open, keep or close a form
+      security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
+      requestBody: { content: { application/json: { schema: { type: object, properties: { tap: { type: string, enum: [pin, erase, enrol, agree, cancel, touch] } } } } } }
+      responses:
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
   /kiosk/choice:
+    parameters: [{ $ref: "#/components/parameters/screen" }]
     post:
       summary: Change the record that is being greeted; void is "not me"
       security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
@@ -1342,6 +1378,7 @@ paths:
         "204": { description: Done }
         default: { $ref: "#/components/responses/Problem" }
   /kiosk/pin:
+    parameters: [{ $ref: "#/components/parameters/screen" }]
     post:
       summary: Check in or out by id and PIN, or withdraw consent
       security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
@@ -1358,6 +1395,7 @@ paths:
         "204": { description: Done }
         default: { $ref: "#/components/responses/Problem" }
   /kiosk/enrolment:
+    parameters: [{ $ref: "#/components/parameters/screen" }]
     post:
       summary: Begin a self-enrolment, with the text that was agreed to
       security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
@@ -1381,8 +1419,9 @@ paths:
         "204": { description: Done }
         default: { $ref: "#/components/responses/Problem" }
   /kiosk/enrolment/looks:
+    parameters: [{ $ref: "#/components/parameters/screen" }]
     post:
-      summary: Take its next picture, if the face is fit; the last files it
+      summary: Take its next picture, if the face is fit; the last files it. For a named screen, the desk takes them
       security: [{ bearer: [] }, { cookie: [] }, { tablet: [] }]
       responses:
         "200":
@@ -1407,6 +1446,11 @@ components:
     person: { name: person, in: query, required: true, description: An id or a name., schema: { type: string } }
     existing: { name: existing, in: query, description: "Answer 404, and make no camera, if there is none of that name.", schema: { type: boolean } }
     plain: { name: plain, in: query, description: Leave out the boxes and names. Blur stays., schema: { type: boolean } }
+    screen:
+      name: screen
+      in: query
+      description: A name that a page gives itself. It then has its own desk, and must answer each offer at /kiosk/shown.
+      schema: { type: string, pattern: "^[a-z0-9]{0,12}$" }
     session: { name: session, in: path, required: true, schema: { type: string } }
     track: { name: track, in: path, required: true, schema: { type: integer } }
     wait:
@@ -1430,6 +1474,7 @@ components:
             properties:
               error: { type: string }
               field: { type: string, description: The setting that is wrong. }
+              say: { type: string, description: "At a kiosk, the key of the words for it." }
               can_force: { type: boolean, description: The request would pass with force. }
               seen_together: { type: boolean, description: "Two faces were in view at once, and it would pass with together." }
               faces: { type: array, description: Data URLs of the faces to choose between., items: { type: string } }
@@ -1908,7 +1953,27 @@ components:
       type: object
       properties:
         say: { type: string }
-        greeting:
+        state: { type: string, enum: [waiting, offering, greeting, pin, erase, consent, details, enrolling, telling] }
+        offer: { $ref: "#/components/schemas/Greeting" }
+        greeting: { $ref: "#/components/schemas/Greeting" }
+        left_ms: { type: integer, description: How long the greeting has. }
+        progress:
           type: object
           nullable: true
-          properties: { record: { type: string }, name: { type: string }, kind: { type: string }, time: { type: string } }
+          properties: { name: { type: string }, taken: { type: integer }, wanted: { type: integer }, hint: { type: string } }
+        blind: { type: boolean, description: The camera has stopped or frozen. }
+        near: { type: boolean, description: A face is at the desk. }
+        nobody_enrolled: { type: boolean }
+        now: { type: string, description: In the kiosk's zone. }
+        version: { type: string }
+        setup: { type: string, description: The version of /kiosk/setup. }
+    Greeting:
+      type: object
+      nullable: true
+      properties:
+        id: { type: string }
+        record: { type: string, description: Empty in an offer. }
+        name: { type: string }
+        kind: { type: string }
+        time: { type: string }
+        minutes_today: { type: integer }
