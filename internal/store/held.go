@@ -14,7 +14,7 @@ var held = map[string]string{
 	"members":  `SELECT badge AS id, team AS "group", active, pin != '' AS has_pin FROM members WHERE person = ?1`,
 	"consents": "SELECT {given}, text, source, {withdrawn} FROM consents WHERE person = ?1",
 	"records":  "SELECT id, {time}, kind, via FROM records WHERE person = ?1 ORDER BY time",
-	"corrections": `SELECT record, {made}, reason, {old_time}, old_kind, {new_time}, new_kind
+	"corrections": `SELECT record, {made}, reason, {old_time}, old_kind, {new_time}, new_kind, author_account, author_via
 		FROM corrections JOIN records ON id = record WHERE person = ?1`,
 	"pin_attempts": "SELECT screen, {time} FROM pin_attempts JOIN members USING (badge_key) WHERE person = ?1",
 	"applications": "SELECT name, badge AS id, {created}, consent, CAST(photos AS TEXT) AS photos FROM applications WHERE person = ?1",

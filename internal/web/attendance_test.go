@@ -27,7 +27,7 @@ func TestCorrectionsNameTheirAuthorAndFollowTheFilter(t *testing.T) {
 		assert.Contains(t, s.want(200, route+day, "", bearer).body, `"author":"the server's token"`)
 	}
 	s.want(200, "GET /api/attendance.xlsx", "", bearer)
-	s.refuses(400, "has not ended", "PUT /api/attendance/approval?from=today&to=today", "", bearer)
+	s.refuses(409, "has not ended", "PUT /api/attendance/approval?from=today&to=today", "", bearer)
 	s.want(204, "PUT /api/attendance/approval"+day, "", bearer)
-	s.refuses(400, "is approved", "POST /api/people/"+ada.Person+"/merge", object("into", bob.Person), bearer)
+	s.refuses(409, "is approved", "POST /api/people/"+ada.Person+"/merge", object("into", bob.Person), bearer)
 }

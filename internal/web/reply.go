@@ -58,7 +58,7 @@ func problemOf(err error) problem {
 	mistake, isMistake := errors.AsType[config.Mistake](err)
 	p.Field = mistake.Place
 	switch {
-	case is[setup.Conflict](err), errors.Is(err, store.ErrNameTaken), errors.Is(err, store.ErrLastAdministrator):
+	case is[setup.Conflict](err), is[store.Locked](err), errors.Is(err, store.ErrNameTaken), errors.Is(err, store.ErrLastAdministrator):
 		p.status = http.StatusConflict
 	case is[accounts.TooMany](err):
 		p.status = http.StatusTooManyRequests
