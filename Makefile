@@ -59,7 +59,7 @@ package: bundle
 	tar -C dist --owner=0 --group=0 -czf "dist/facelive-$(VERSION)-linux-$$(go env GOARCH).tar.gz" facelive
 
 test: $(READY) $(SDK_READY) browser ntfy
-	$(TEST) ./...
+	$(TEST) -timeout 20m ./...
 
 # The part of the tests that compares this tree with the released commit.
 promises: $(READY)

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -145,6 +146,36 @@ func BenchmarkEmptyCamera(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
+// sceneTruth has boxes that each begin with their frame.
+type sceneTruth struct {
+	FPS    float64
+	Visits []struct {
+		Name  string
+		Boxes [][]float64
+	}
+}
+
+type score struct{ visits, named, wrong float64 }
+
+// add takes the names given in a part of a scene. A visit counts in the part that holds its middle.
+func (s *score) add(truth sceneTruth, from, length time.Duration, names []string) {
+	first, last := from.Seconds()*truth.FPS, (from+length).Seconds()*truth.FPS
+	absent := slices.Clone(names)
+	for _, v := range truth.Visits {
+		came, left := v.Boxes[0][0], v.Boxes[len(v.Boxes)-1][0]
+		if came < last && left >= first {
+			absent = slices.DeleteFunc(absent, func(name string) bool { return name == v.Name })
+		}
+		if middle := (came + left) / 2; v.Name != "" && first <= middle && middle < last {
+			s.visits++
+			if slices.Contains(names, v.Name) {
+				s.named++
+			}
+		}
+	}
+	s.wrong += float64(len(absent))
+}
+
 // BenchmarkThirtyTwoCameras has 1080p cameras with substreams. Four at a time play a part of the lobby each, until all have.
 func BenchmarkThirtyTwoCameras(b *testing.B) {
 	const count, busy, turn = 32, 4, 11 * time.Second
@@ -155,6 +186,9 @@ func BenchmarkThirtyTwoCameras(b *testing.B) {
 		films[i] = shoot(b, fmt.Sprintf("-ss %v -t %v", turn.Seconds()*float64(i), turn.Seconds()), "null", size, encoder)
 		inFile[i] = s.namesInFile(films[i])
 	}
+	text, err := os.ReadFile(testkit.Shared(b, "scenes/lobby.truth.json"))
+	require.NoError(b, err)
+	truth := decode[sceneTruth](b, string(text))
 	var sets []set
 	var settings string
 	for i := range count {
@@ -180,12 +214,14 @@ func BenchmarkThirtyTwoCameras(b *testing.B) {
 			}
 		}
 		showing.Wait()
-		var t tally
+		var file, live score
 		for i := range sets {
-			t.add(inFile[i%len(films)], namesIn(b, s.out.String(), fmt.Sprint("c", i)))
+			part := i % len(films)
+			file.add(truth, turn*time.Duration(part), turn, inFile[part])
+			live.add(truth, turn*time.Duration(part), turn, namesIn(b, s.out.String(), fmt.Sprint("c", i)))
 		}
-		b.Logf("%+v", t)
-		b.ReportMetric(100*t.both/t.inFile, "%-of-the-files-names")
+		b.Logf("as files %+v, and live %+v", file, live)
+		b.ReportMetric(100*(file.named-live.named)/file.visits, "points-fewer-named")
 		b.ReportMetric(float64(worst), "worst-delay-ms")
 		b.ReportMetric((s.cpu()-before).Seconds()/time.Since(began).Seconds(), "cores")
 		b.ReportMetric(s.peakMegabytes(), "peak-MB")

@@ -35,8 +35,8 @@ func TestPacketsAreTimedAsFramesAre(t *testing.T) {
 		assert.Equal(t, at, u.PTS)
 
 		require.NoError(t, c.SetPaused(true))
-		await(t, c, is(Paused))
-		assert.Nil(t, c.Packets())
+		await(t, c, func(s Status) bool { return s.State == Paused && len(c.analyst.latestView().faces) == 0 })
+		require.Eventually(t, func() bool { return c.Packets() == nil }, time.Minute, time.Millisecond)
 		require.NoError(t, c.SetPaused(false))
 	}
 }

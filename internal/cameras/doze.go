@@ -34,8 +34,19 @@ type watch struct {
 	stirred, compared, swept time.Duration
 	// unconfirmed means that only the packets' sizes have shown movement since it last dozed.
 	unconfirmed bool
+	// grew is when they last showed some that the substream has yet to confirm.
+	grew time.Time
 	// These are the substream's, as Unix nanoseconds: when it last gave a picture, and last showed movement.
 	subSeen, subStirred atomic.Int64
+	// skimming means that the machine is short of time, so that only the substream's keyframes are decoded. The
+	// camera then goes by its packets' sizes, and those keyframes stand in for its own, which cost far more.
+	skimming atomic.Bool
+	// skimmed is when the substream last gave any picture, and skimmedStill when it gave the one before a changed keyframe, or zero.
+	skimmed, skimmedStill atomic.Int64
+}
+
+func (w *watch) skims(now time.Time) bool {
+	return now.Sub(time.Unix(0, w.skimmed.Load())) < 3*time.Second
 }
 
 func (w *watch) hasSubstream(now time.Time) bool {
@@ -58,7 +69,10 @@ func (c *Camera) watches(p face.Point) bool {
 // note takes each unit of video, and returns whether it shows that something has moved.
 func (n *connection) note(u capture.Unit) bool {
 	stirred := u.PTS
+	frugal, _ := n.camera.hub.governor.state()
+	n.skimming.Store(frugal && n.sizes.Suffice())
 	if grew := n.sizes.Grew(u); n.hasSubstream(time.Now()) {
+		n.checkSizes(u, grew)
 		stirred -= max(u.Arrived.Sub(time.Unix(0, n.subStirred.Load())), 0)
 	} else if !grew || n.decoder != nil { // awake, it goes by the pictures
 		return false
@@ -68,6 +82,19 @@ func (n *connection) note(u capture.Unit) bool {
 	}
 	n.stirred = stirred
 	return true
+}
+
+// checkSizes lets the substream show the packets' false alarms, so that they are known before it is skimmed.
+func (w *watch) checkSizes(u capture.Unit, grew bool) {
+	switch {
+	case w.grew.IsZero() && grew:
+		w.grew = u.Arrived
+	case !w.grew.IsZero() && u.Arrived.Sub(w.grew) > afterStir:
+		if w.grew.Sub(time.Unix(0, w.subStirred.Load())) > afterStir {
+			w.sizes.FalseAlarm()
+		}
+		w.grew = time.Time{}
+	}
 }
 
 // compare takes a decoded picture, and returns whether it shows that something has moved.
@@ -102,6 +129,7 @@ func (n *connection) doze() (from time.Duration, err error) {
 		n.sizes.FalseAlarm()
 	}
 	n.unconfirmed = false
+	n.skimmedStill.Store(0)
 	margin := lead
 	if c.keepsClips() && c.hidesFaces() { // such a clip is made of the frames that are looked at
 		margin = store.ClipMargin
@@ -116,6 +144,9 @@ func (n *connection) doze() (from time.Duration, err error) {
 		}
 		n.noted = u.DTS
 		substream := n.hasSubstream(time.Now())
+		if substream { // nothing has been missed so far
+			n.compared = u.PTS
+		}
 		switch before := n.compared; {
 		case n.note(u):
 			n.unconfirmed = !substream
@@ -124,9 +155,12 @@ func (n *connection) doze() (from time.Duration, err error) {
 			return u.PTS, nil
 		case !substream && !n.sizes.Suffice():
 			return u.PTS - 2*lead, nil
-		case !substream && u.Key && u.PTS-before >= glanceEvery && n.compareKeyframe(u):
+		case n.skimmedStill.Load() != 0:
+			n.stirred = u.PTS
+			return u.PTS - u.Arrived.Sub(time.Unix(0, n.skimmedStill.Load())) - margin + lead, nil
+		case !substream && !n.skims(u.Arrived) && u.Key && u.PTS-before >= glanceEvery && n.compareKeyframe(u):
 			return before - margin + lead, nil // it happened at some time since the last
-		case u.Key && u.PTS-n.swept >= sweepEvery && (!substream || u.PTS-n.swept >= 4*sweepEvery):
+		case u.Key && u.PTS-n.swept >= sweepEvery && (!substream && !n.skims(u.Arrived) || u.PTS-n.swept >= 4*sweepEvery):
 			return u.PTS, nil
 		}
 	}
@@ -172,8 +206,13 @@ func (n *connection) readSubstream(ctx context.Context, address string) error {
 	}
 	defer video.Close()
 	video.Thin(glanceEvery)
+	skimming := false
+	video.Gate(func(key bool) bool {
+		skimming = n.skimming.Load() || skimming && !key
+		return key || !skimming
+	})
 	motion := sentry.Motion{Watches: n.camera.watches}
-	for next := time.Duration(0); ; {
+	for next, before := time.Duration(0), time.Now().UnixNano(); ; {
 		at, err := video.Next()
 		if err != nil {
 			return err
@@ -186,10 +225,18 @@ func (n *connection) readSubstream(ctx context.Context, address string) error {
 		if err != nil {
 			return err
 		}
-		a := n.camera.analyst
-		if now := time.Now().UnixNano(); motion.Changed(f, !n.camera.dozing.Load() && a.latestView().time-a.lastFace() < afterFace) {
+		a, now := n.camera.analyst, time.Now().UnixNano()
+		changed := motion.Changed(f, !n.camera.dozing.Load() && a.latestView().time-a.lastFace() < afterFace)
+		switch {
+		case changed && skimming:
+			n.skimmedStill.Store(before)
+		case changed:
 			n.subStirred.Store(now)
 		}
-		n.subSeen.Store(time.Now().UnixNano())
+		if !skimming {
+			n.subSeen.Store(now)
+		}
+		n.skimmed.Store(now)
+		before = now
 	}
 }

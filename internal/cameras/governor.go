@@ -49,6 +49,9 @@ func (g *governor) adjust(now time.Time, busy float64, delay time.Duration, came
 	default:
 		const step, least = 0.02, 0.05
 		awake := (1 - g.resting) * (1 + step)
+		if busy < easy && delay < longestDelay { // a rush has passed
+			awake += step * 5
+		}
 		if g.busy > fullest && delay > longestDelay {
 			// The longer the queue, the faster it sheds, as when all cameras connect at once.
 			awake = (1 - g.resting) * (1 - min(3*step*delay.Seconds(), 0.2))

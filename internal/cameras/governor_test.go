@@ -30,6 +30,10 @@ func TestTheGovernorFindsWhatTheMachineCanDo(t *testing.T) {
 	assert.Zero(t, g.resting, "being frugal is enough")
 	run(4, 1000)
 	assert.InDelta(t, 1-1.5/(4*0.7), g.resting, 0.02)
+	for range 4 * 5 {
+		g.adjust(now, 0.2, 0, 1000)
+	}
+	assert.Zero(t, g.resting, "no camera rests five seconds after a rush")
 	run(0.6, 1000)
 	assert.Equal(t, 2, changes, "it says so once each way")
 	run(4, 1)

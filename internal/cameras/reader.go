@@ -115,12 +115,8 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 		if gated {
 			p.Captured = network.arrived
 		}
-		if gated && due && network.catchingUp() { // these are the first moments of a visit
-			select {
-			case r.toAnalyse <- p:
-			case <-ctx.Done():
-			}
-		} else if (due || r.camera.hidesFaces()) && stream.Replace(r.toAnalyse, p) {
+		sent := gated && due && r.await(ctx, p, network.catchingUp(), watched)
+		if !sent && (due || r.camera.hidesFaces()) && stream.Replace(r.toAnalyse, p) {
 			r.camera.metrics.Dropped.Inc()
 		}
 		if watched && !r.camera.hidesFaces() {
@@ -128,6 +124,26 @@ func (r *reader) play(ctx context.Context, source capture.Source, offset time.Du
 		}
 	}
 	return ctx.Err()
+}
+
+// await lets a network camera's frame wait for analysis, since a gap breaks tracks and a rush is mostly brief.
+// The first moments of a visit wait for as long as it takes. It reports whether the frame was taken.
+func (r *reader) await(ctx context.Context, p stream.Picture, first, watched bool) bool {
+	const patience = 500 * time.Millisecond
+	var late <-chan time.Time
+	if !first {
+		if watched {
+			return false
+		}
+		late = time.After(patience - time.Since(p.Captured))
+	}
+	select {
+	case r.toAnalyse <- p:
+		return true
+	case <-late:
+	case <-ctx.Done():
+	}
+	return false
 }
 
 // awake reports whether it is this camera's turn. One that is watched does not rest, nor one with a face that awaits its verdict.

@@ -49,8 +49,13 @@ func (m *Motion) Changed(f *capture.Frame, faces bool) (changed bool) {
 	}
 	drift, noise := m.usualChange()
 	threshold := max(leastChange, 9*noise) // the median deviation, so about six standard ones
-	// Slow changes of light are followed, and a sudden one is worth a look.
-	changed = changed || max(drift, -drift) > leastChange
+	// Slow changes of light are followed. A sudden one is worth a look, and all is measured from it afterwards.
+	if changed || max(drift, -drift, noise) > leastChange {
+		for i := range m.cells {
+			m.cells[i].seen += m.changes[i]
+		}
+		return true
+	}
 	for i := range m.cells {
 		c := &m.cells[i]
 		if change := m.changes[i] - drift; max(change, -change) <= threshold {
@@ -64,9 +69,20 @@ func (m *Motion) Changed(f *capture.Frame, faces bool) (changed bool) {
 				c.restless++
 			}
 		}
-		changed = changed || c.restless < habit && (m.Watches == nil || m.Watches(face.Point{X: (float64(i%columns) + 0.5) / columns, Y: (float64(i/columns) + 0.5) / rows}))
+		changed = changed || !m.isRestless(i) && (m.Watches == nil || m.Watches(face.Point{X: (float64(i%columns) + 0.5) / columns, Y: (float64(i/columns) + 0.5) / rows}))
 	}
 	return changed
+}
+
+// isRestless takes in the cells around, since one that a clock only just reaches changes too seldom to be known.
+func (m *Motion) isRestless(i int) bool {
+	x, y := i%columns, i/columns
+	for row := max(y-1, 0); row <= min(y+1, rows-1); row++ {
+		if slices.ContainsFunc(m.cells[row*columns:][max(x-1, 0):min(x+2, columns)], func(c cell) bool { return c.restless >= habit }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (m *Motion) brightness(i int) float32 {

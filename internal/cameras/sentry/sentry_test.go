@@ -87,3 +87,14 @@ func TestPacketsThatGrowAreMovement(t *testing.T) {
 		assert.Equal(t, c.group > 50, grew(5*c.group+22, 2), "%s: only close keyframes let the bar rise", name)
 	}
 }
+
+func TestAFaceIsNoticedStraightAfterTheFirstPictureOrAFlash(t *testing.T) {
+	random, small := rand.New(rand.NewPCG(2, 2)), image.Rect(200, 100, 212, 114)
+	var m Motion
+	for i, light := range []float64{100, 40} {
+		second := float64(3 * i)
+		assert.True(t, m.Changed(room(random, second, light), false))
+		assert.False(t, m.Changed(room(random, second+1, light), false))
+		assert.True(t, m.Changed(room(random, second+2, light, small), true))
+	}
+}

@@ -111,10 +111,11 @@ func (f facts) addDemands(path string, schema *openapi3.Schema, way direction) {
 
 // addEnough notes each choice of fields that makes a whole request, so that needing fewer loses no fact.
 func (f facts) addEnough(path string, schema *openapi3.Schema) {
+	const mostFields = 4 // no released request needs more, and all choices of twenty would be a million
 	choices := [][]string{schema.Required}
 	for name := range schema.Properties {
 		for _, choice := range choices {
-			if !slices.Contains(choice, name) {
+			if !slices.Contains(choice, name) && len(choice) < mostFields {
 				choices = append(choices, append(slices.Clone(choice), name))
 			}
 		}

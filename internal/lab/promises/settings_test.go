@@ -4,8 +4,11 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
+
+	"facelive/internal/config"
 )
 
 func TestSettings(t *testing.T) {
@@ -13,7 +16,11 @@ func TestSettings(t *testing.T) {
 	receiver := receive(t, newNotebook())
 	before, now := released.on(t, t.TempDir()), current.on(t, t.TempDir())
 	settings := sampleSettings(before, receiver)
-	assertKept(t, valuesOf("settings", settings), valuesOf("settings", sampleSettings(now, receiver)))
+	values := valuesOf("settings", settings)
+	// The sample now has 0, which still encodes at 720, and lets the app alone have a camera's own picture.
+	values.drop(func(fact string) bool { return fact == "settings.stream.max_height = 720" })
+	assert.Equal(t, 720, config.Default().Stream.EncodedHeight())
+	assertKept(t, values, valuesOf("settings", sampleSettings(now, receiver)))
 
 	text, err := yaml.Marshal(settings)
 	require.NoError(t, err)
