@@ -13,6 +13,23 @@ import (
 	"facelive/internal/store"
 )
 
+func (s *server) peopleRoutes() []route {
+	return []route{
+		{"GET /api/people", viewer, s.listPeople},
+		{"POST /api/people", administrator, s.addPerson},
+		{"GET /api/people/{id}", viewer, s.showPerson},
+		{"PATCH /api/people/{id}", administrator, s.renamePerson},
+		{"DELETE /api/people/{id}", administrator, s.erasePerson},
+		{"GET /api/people/{id}/portrait.jpg", viewer, ofAllCameras(s.portrait)},
+		{"POST /api/people/{id}/merge", administrator, s.mergePerson},
+		{"POST /api/people/{id}/erasure", administrator, s.erasure},
+		{"POST /api/photos", administrator, s.upload},
+		{"GET /api/photos/{id}", viewer, ofAllCameras(s.showPhoto)},
+		{"PATCH /api/photos/{id}", administrator, s.movePhoto},
+		{"DELETE /api/photos/{id}", administrator, s.erasePhoto},
+	}
+}
+
 func (s *server) replyPerson(w http.ResponseWriter, status int, id string) error {
 	person, err := s.Library.Store.Person(id)
 	if err != nil {

@@ -32,7 +32,7 @@ type route struct {
 // A viewer reaches a route with {camera} in it only for a camera of theirs. Any other route for
 // viewers must itself leave out what other cameras saw, or else be wrapped in ofAllCameras.
 func (s *server) routes() []route {
-	return slices.Concat(s.attendanceRoutes(), s.kioskRoutes(), s.deskRoutes(), []route{
+	return slices.Concat(s.attendanceRoutes(), s.kioskRoutes(), s.deskRoutes(), s.peopleRoutes(), s.videoRoutes(), s.redactionRoutes(), []route{
 		{"GET /{$}", viewer, appFiles},
 		{"GET /app/", viewer | tablet, appFiles},
 		{"GET /healthz", anybody, s.health},
@@ -91,19 +91,6 @@ func (s *server) routes() []route {
 		{"DELETE /api/alerts/rules/{id}", administrator, s.removeRule},
 		{"GET /api/doctor", administrator, s.doctor},
 
-		{"GET /api/people", viewer, s.listPeople},
-		{"POST /api/people", administrator, s.addPerson},
-		{"GET /api/people/{id}", viewer, s.showPerson},
-		{"PATCH /api/people/{id}", administrator, s.renamePerson},
-		{"DELETE /api/people/{id}", administrator, s.erasePerson},
-		{"GET /api/people/{id}/portrait.jpg", viewer, ofAllCameras(s.portrait)},
-		{"POST /api/people/{id}/merge", administrator, s.mergePerson},
-		{"POST /api/people/{id}/erasure", administrator, s.erasure},
-		{"POST /api/photos", administrator, s.upload},
-		{"GET /api/photos/{id}", viewer, ofAllCameras(s.showPhoto)},
-		{"PATCH /api/photos/{id}", administrator, s.movePhoto},
-		{"DELETE /api/photos/{id}", administrator, s.erasePhoto},
-
 		{"GET /api/sightings", viewer, s.listSightings},
 		{"GET /api/sightings/{id}/crop.jpg", viewer, s.sightingCrop},
 		{"GET /api/sightings/{id}/frame.jpg", viewer, s.withClip(s.clipFrame)},
@@ -134,11 +121,6 @@ func (s *server) routes() []route {
 		{"GET /api/appearances.csv", administrator, s.exportSearch("text/csv", "appearances.csv", export.CSV)},
 		{"GET /api/appearances.vtt", administrator, s.exportSearch("text/vtt", "appearances.vtt", export.VTT)},
 		{"POST /api/appearances", administrator, s.searchPhoto},
-		{"GET /api/videos", administrator, s.listVideos},
-		{"GET /api/videos/{id}", administrator, s.showVideo},
-		{"GET /api/videos/{id}/file", administrator, s.atFile(videoFile)},
-		{"GET /api/videos/{id}/clip.mp4", administrator, s.atFile(s.videoClip)},
-		{"GET /api/videos/{id}/picture.jpg", administrator, s.atFile(s.indexedPhoto)},
 
 		{"GET /whep/{camera}", viewer, noContent},
 		{"GET /whep/{camera}/{session}", viewer, noContent},

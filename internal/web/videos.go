@@ -14,6 +14,16 @@ import (
 	"facelive/internal/store"
 )
 
+func (s *server) videoRoutes() []route {
+	return []route{
+		{"GET /api/videos", administrator, s.listVideos},
+		{"GET /api/videos/{id}", administrator, s.showVideo},
+		{"GET /api/videos/{id}/file", administrator, s.atFile(videoFile)},
+		{"GET /api/videos/{id}/clip.mp4", administrator, s.atFile(s.videoClip)},
+		{"GET /api/videos/{id}/picture.jpg", administrator, s.atFile(s.indexedPhoto)},
+	}
+}
+
 func (s *server) listVideos(w http.ResponseWriter, r *http.Request) error {
 	videos, err := s.Library.Store.Videos()
 	if err == nil {

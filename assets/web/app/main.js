@@ -15,6 +15,7 @@ import { kiosk } from "./kiosk-page.js";
 import { live } from "./live.js";
 import { people } from "./people.js";
 import { person } from "./person.js";
+import { redaction } from "./redaction.js";
 import { refresh, refreshBy } from "./refresh.js";
 import { settings } from "./settings.js";
 import { stranger, strangers } from "./strangers.js";
@@ -69,6 +70,7 @@ function draw(page, section, id, query, signal) {
   if (section === "people") return id ? person(page, id, signal) : people(page, signal);
   if (section === "activity") return activity(page, query, signal);
   if (section === "strangers") return id ? stranger(page, id) : strangers(page, signal);
+  if (section === "videos" && id && query.has("redact")) return redaction(page, id, signal);
   if (section === "videos") return id ? video(page, id, Number(query.get("t")) || 0, signal) : videos(page, signal);
   if (section === "corrections") return corrections(page, query.get("person"));
   if (section === "attendance") return id === "in" ? rollCall(page, signal) : attendance(page, query, signal);
