@@ -49,3 +49,30 @@ void copy_into(AVFrame *frame, const uint8_t *pix) {
   av_image_fill_arrays(planes, strides, pix, AV_PIX_FMT_YUV420P, frame->width, frame->height, 1);
   av_image_copy2(frame->data, frame->linesize, planes, strides, AV_PIX_FMT_YUV420P, frame->width, frame->height);
 }
+
+static void set_side_data(AVCodecParameters *to, enum AVPacketSideDataType type, const uint8_t *data, size_t size) {
+  AVPacketSideData *side = av_packet_side_data_new(&to->coded_side_data, &to->nb_coded_side_data, type, size, 0);
+  if (side) memcpy(side->data, data, size);
+}
+
+void copy_display_data(AVCodecParameters *to, const AVCodecParameters *from, const AVFrame *picture) {
+  static const struct {
+    enum AVPacketSideDataType stream;
+    int frame;
+  } kinds[] = {
+      {AV_PKT_DATA_DISPLAYMATRIX, AV_FRAME_DATA_DISPLAYMATRIX},
+      {AV_PKT_DATA_FRAME_CROPPING, -1},
+      {AV_PKT_DATA_SPHERICAL, AV_FRAME_DATA_SPHERICAL},
+      {AV_PKT_DATA_STEREO3D, AV_FRAME_DATA_STEREO3D},
+      {AV_PKT_DATA_ICC_PROFILE, AV_FRAME_DATA_ICC_PROFILE},
+      {AV_PKT_DATA_MASTERING_DISPLAY_METADATA, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA},
+      {AV_PKT_DATA_CONTENT_LIGHT_LEVEL, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL},
+      {AV_PKT_DATA_AMBIENT_VIEWING_ENVIRONMENT, AV_FRAME_DATA_AMBIENT_VIEWING_ENVIRONMENT},
+  };
+  for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+    const AVPacketSideData *of_stream = av_packet_side_data_get(from->coded_side_data, from->nb_coded_side_data, kinds[i].stream);
+    const AVFrameSideData *of_frame = av_frame_get_side_data(picture, kinds[i].frame);
+    if (of_stream) set_side_data(to, kinds[i].stream, of_stream->data, of_stream->size);
+    else if (of_frame) set_side_data(to, kinds[i].stream, of_frame->data, of_frame->size);
+  }
+}

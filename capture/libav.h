@@ -7,6 +7,7 @@
 #include <libavformat/avformat.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/opt.h>
+#include <libavutil/pixdesc.h>
 #include <libswresample/swresample.h>
 #include <libswscale/swscale.h>
 
@@ -28,3 +29,6 @@ int scale_into(struct SwsContext *scaler, const AVFrame *frame, int rows, uint8_
 
 // copy_into fills an allocated frame from contiguous I420.
 void copy_into(AVFrame *frame, const uint8_t *pix);
+
+// copy_display_data gives a stream what another, or its first picture, says of how to show it: turn, crop, projection and HDR.
+void copy_display_data(AVCodecParameters *to, const AVCodecParameters *from, const AVFrame *picture);
