@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -122,7 +121,7 @@ func (a *program) renamePerson(command *cobra.Command, s *store.Store, args []st
 	}
 	fmt.Fprintf(a.out, "%s is now %s\n", person.Name, name)
 	for _, other := range everyone {
-		if other.ID != person.ID && strings.EqualFold(other.Name, name) {
+		if other.ID != person.ID && store.NameKey(other.Name) == store.NameKey(name) {
 			fmt.Fprintf(a.err, "Somebody else has that name too. If they are one person, run `facelive people merge %s %s`.\n", person.ID, other.ID)
 		}
 	}

@@ -28,6 +28,8 @@ type Correction struct {
 	Person store.Person
 	// Force overrides an [enroll.Doubt], and Together a [SeenTogether].
 	Force, Together bool
+
+	many []string // sightings, in place of the one
 }
 
 // Mistake is a correction that does not fit its sighting.
@@ -93,6 +95,9 @@ func (r *Registry) Correct(ctx context.Context, c Correction) (store.Decision, e
 
 // facesOf returns the sightings that a correction is about, the clearest first.
 func (r *Registry) facesOf(c Correction) ([]string, error) {
+	if len(c.many) > 0 {
+		return c.many, nil
+	}
 	if c.Sighting != "" {
 		return []string{c.Sighting}, nil
 	}

@@ -16,26 +16,75 @@ import (
 // EnrolFile adds the face in a photo or a video to a person, who is made if they have no id. The
 // offer says whether it was refused, and nobody is made then.
 func (r *Registry) EnrolFile(ctx context.Context, person store.Person, path string, options enroll.Options) (store.Person, *enroll.Offer, error) {
-	return r.enrol(ctx, person, options, func(e *enroll.Enroller) *enroll.Offer { return e.Read(ctx, person, path) })
-}
-
-// EnrolCrop is like [Registry.EnrolFile], for a face that is cut out already. The digest stands for its file.
-func (r *Registry) EnrolCrop(ctx context.Context, person store.Person, digest string, crop pipeline.Crop, options enroll.Options) (store.Person, *enroll.Offer, error) {
-	return r.enrol(ctx, person, options, func(e *enroll.Enroller) *enroll.Offer { return e.Offer(person, digest, []pipeline.Crop{crop}) })
-}
-
-func (r *Registry) enrol(ctx context.Context, person store.Person, options enroll.Options, read func(*enroll.Enroller) *enroll.Offer) (store.Person, *enroll.Offer, error) {
 	var offer *enroll.Offer
-	err := r.change(ctx, func() error {
+	err := r.read(ctx, func() error {
+		enroller, err := enroll.New(ctx, r.library, options, r.progress)
+		if err == nil {
+			offer = enroller.Read(ctx, person, path)
+		}
+		return err
+	})
+	if err != nil {
+		return person, nil, err
+	}
+	person, _, err = r.enrol(ctx, person, options, func(*enroll.Enroller) []*enroll.Offer { return []*enroll.Offer{offer} })
+	return person, offer, err
+}
+
+// FacesIn returns the faces in a photo or a video, for [Registry.EnrolFaces].
+func (r *Registry) FacesIn(ctx context.Context, path string) (found enroll.Found, err error) {
+	err = r.read(ctx, func() error {
+		found, err = enroll.Find(ctx, r.library, path)
+		return err
+	})
+	return found, err
+}
+
+// read waits for a turn at decoding a file. A long video holds up no change.
+func (r *Registry) read(ctx context.Context, decode func() error) error {
+	if err := r.reading.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer r.reading.Release(1)
+	return decode()
+}
+
+// Face is one that is cut out already, with its best crop first. The digest stands for its file.
+type Face struct {
+	Digest string
+	Crops  []pipeline.Crop
+}
+
+// EnrolFaces is like [Registry.EnrolFile], with an offer for each face. They are judged together, so their order does not matter.
+func (r *Registry) EnrolFaces(ctx context.Context, person store.Person, faces []Face, options enroll.Options) (store.Person, []*enroll.Offer, error) {
+	return r.enrol(ctx, person, options, func(e *enroll.Enroller) (offers []*enroll.Offer) {
+		for _, f := range faces {
+			offers = append(offers, e.Offer(person, f.Digest, f.Crops))
+		}
+		return offers
+	})
+}
+
+// EnrolCrop is like [Registry.EnrolFaces], for one picture.
+func (r *Registry) EnrolCrop(ctx context.Context, person store.Person, digest string, crop pipeline.Crop, options enroll.Options) (store.Person, *enroll.Offer, error) {
+	person, offers, err := r.EnrolFaces(ctx, person, []Face{{digest, []pipeline.Crop{crop}}}, options)
+	if len(offers) == 0 {
+		return person, nil, err
+	}
+	return person, offers[0], err
+}
+
+func (r *Registry) enrol(ctx context.Context, person store.Person, options enroll.Options, offer func(*enroll.Enroller) []*enroll.Offer) (_ store.Person, offers []*enroll.Offer, err error) {
+	err = r.change(ctx, func() error {
 		enroller, err := enroll.New(ctx, r.library, options, r.progress)
 		if err != nil {
 			return err
 		}
-		offer = read(enroller)
-		person, err = r.commit(enroller, person, []*enroll.Offer{offer})
+		offers = offer(enroller)
+		person, err = r.commit(enroller, person, offers)
 		return err
 	})
-	return person, offer, err
+	return person, offers, err
 }
 
 // EnrolAll enrols many people's files, and reports each person in order.
@@ -69,9 +118,15 @@ func (r *Registry) commit(enroller *enroll.Enroller, person store.Person, offers
 		return person, err
 	}
 	options := enroller.Options()
-	person, err = r.store.Enrol(store.Enrolment{Person: person, Namesake: options.Namesake, Asked: !options.Bulk, Photos: accepted, Network: r.library.Pack.Network()})
+	person.Namesake = person.Namesake || options.Namesake
+	person, err = r.store.Enrol(store.Enrolment{Person: person, Asked: !options.Bulk, Photos: accepted, Network: r.library.Pack.Network()})
 	if err != nil {
 		return person, err
+	}
+	for _, o := range offers {
+		if d, ok := errors.AsType[*enroll.Doubted](o.Err); ok && d.Grounds == enroll.Unlike {
+			d.Beside = person.ID // a new person had none when it was doubted
+		}
 	}
 	if len(overruled) > 0 { // enrolling a face says who it is, and is the later word
 		facts := append(overruled, store.Fact{Kind: store.Is, Photo: accepted[0].ID})

@@ -72,6 +72,16 @@ func (r *Registry) MergeStrangers(ctx context.Context, from, into int64) (store.
 	return d, r.logged(err, store.DidMergeStrangers, number(from), number(into))
 }
 
+// TellApart says that two people are not one, so that they are never suggested as a pair.
+func (r *Registry) TellApart(ctx context.Context, person, other string) (store.Decision, error) {
+	return r.decide(ctx, func() (store.Decision, error) { return r.store.TellApart(person, other, r.author) })
+}
+
+// TellStrangersApart is like [Registry.TellApart]. Naming either of the two then does not name the other.
+func (r *Registry) TellStrangersApart(ctx context.Context, a, b int64) (store.Decision, error) {
+	return r.decide(ctx, func() (store.Decision, error) { return r.store.TellStrangersApart(a, b, r.author) })
+}
+
 // MoveFace takes a sighting from its stranger, and gives it to another or, for zero, to a new one.
 func (r *Registry) MoveFace(ctx context.Context, sighting string, into int64) (store.Decision, error) {
 	return r.decide(ctx, func() (store.Decision, error) { return r.store.MoveFace(sighting, into, r.author) })

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"facelive/internal/base/jobs"
 	"facelive/internal/engine/gallery"
 	"facelive/internal/history"
@@ -24,14 +26,17 @@ type Registry struct {
 	author   string      // of decisions
 	actor    store.Actor // in the log
 	progress jobs.Progress
-	// changing lets one change be made at a time, which also bounds the memory for decoding photos.
-	changing *sync.Mutex
+	changing *sync.Mutex         // lets one change be made at a time
+	reading  *semaphore.Weighted // bounds the memory for decoding files
 }
 
 // New returns a registry whose decisions are recorded as an author's. A library with no pack can still
 // merge and erase, though it then finds nobody by their face.
 func New(library *gallery.Library, h *history.History, author string) *Registry {
-	return &Registry{library: library, store: library.Store, history: h, author: author, actor: store.Actor{Via: author}, progress: jobs.Silent, changing: new(sync.Mutex)}
+	return &Registry{
+		library: library, store: library.Store, history: h, author: author, actor: store.Actor{Via: author}, progress: jobs.Silent,
+		changing: new(sync.Mutex), reading: semaphore.NewWeighted(2),
+	}
 }
 
 // By returns the same registry for another author.

@@ -24,6 +24,7 @@ const (
 	Merged    DecisionKind = "merge"  // two people are one
 	Grouped   DecisionKind = "same"   // two strangers are one
 	Parted    DecisionKind = "differ" // a face is not the stranger that it was grouped with
+	ToldApart DecisionKind = "apart"  // two people are not one
 )
 
 // Decision is one act of a user's.
@@ -33,10 +34,12 @@ type Decision struct {
 	// Person and Name are whom it is about now, after any merge.
 	Person *string `json:"person"`
 	Name   *string `json:"name"`
-	// Other is the name of whoever was merged, or whom the face had been taken for.
+	// Other is the name of whoever was merged or told apart, or whom the face had been taken for.
 	Other *string `json:"other"`
 	// Stranger is the one that a face was put with.
 	Stranger *int64 `json:"stranger"`
+	// OtherStranger is the one that they were told apart from, if no face moved.
+	OtherStranger *int64 `json:"other_stranger,omitempty" db:"other_stranger"`
 	// Faces counts the sightings that it is about.
 	Faces int `json:"faces"`
 	// PhotosAdded are those that the person gained by it, and PhotosRemoved those that anybody lost.
@@ -61,6 +64,7 @@ const (
 	IsNobody     FactKind = "not_a_person"
 	OnlyThisFace FactKind = "only_this_face" // an earlier "not" no longer spreads to faces like it
 	IsStranger   FactKind = "stranger"
+	IsApart      FactKind = "apart" // about no face: the decision's person is not this one
 )
 
 // Fact is about a sighting or a photo.
@@ -101,8 +105,8 @@ func decide(tx *sqlx.Tx, d Draft) (id int64, err error) {
 	madePerson := false
 	if d.Person.ID == "" && d.Person.Name != "" {
 		_, err := find(tx, d.Person.Name)
-		madePerson = errors.Is(err, ErrNotFound)
-		d.Person.ID, err = findOrAdd(tx, d.Person.Name, false)
+		madePerson = d.Person.Namesake || errors.Is(err, ErrNotFound)
+		d.Person.ID, err = findOrAdd(tx, d.Person.Name, d.Person.Namesake)
 		if err != nil {
 			return 0, err
 		}
@@ -159,7 +163,7 @@ func notYetTaken(tx *sqlx.Tx, photos []Photo) (fresh []Photo, err error) {
 
 // repeated returns the latest decision if a draft says the same again, as after a double click, and else zero.
 func repeated(tx *sqlx.Tx, d Draft) (id int64, err error) {
-	if len(d.Photos) > 0 || len(d.Facts) != 1 {
+	if len(d.Photos) > 0 || len(d.Facts) != 1 || d.Kind == ToldApart {
 		return 0, nil
 	}
 	f := d.Facts[0]
@@ -175,7 +179,7 @@ func addFact(tx *sqlx.Tx, decision int64, f Fact, person string) error {
 	}
 	args := []any{decision, f.Kind, f.Sighting, f.Photo, f.Person, f.Stranger}
 	err := changedOne(tx.Exec(`INSERT INTO facts SELECT ?1, ?2, nullif(?3, ''), nullif(?4, ''), nullif(?5, ''), nullif(?6, 0), (SELECT stranger FROM sightings WHERE id = ?3)
-		WHERE (EXISTS (SELECT 1 FROM sightings WHERE id = ?3) OR EXISTS (SELECT 1 FROM photos WHERE id = ?4))
+		WHERE (?2 = 'apart' OR EXISTS (SELECT 1 FROM sightings WHERE id = ?3) OR EXISTS (SELECT 1 FROM photos WHERE id = ?4))
 		AND (?5 = '' OR EXISTS (SELECT 1 FROM people WHERE id = ?5))`, args...))
 	if err != nil {
 		return fmt.Errorf("the face or the person was %w; it may just have been erased", err)
@@ -271,7 +275,7 @@ type DecisionFilter struct {
 
 // Decisions returns the latest first.
 func (s *Store) Decisions(f DecisionFilter) ([]Decision, error) {
-	return s.decisions(`(?1 = '' OR people.id = ?1 OR EXISTS (SELECT 1 FROM facts WHERE decision = d.id AND kind = 'not' AND person IN `+aliasesOf1+`))
+	return s.decisions(`(?1 = '' OR people.id = ?1 OR EXISTS (SELECT 1 FROM facts WHERE decision = d.id AND kind IN ('not', 'apart') AND person IN `+aliasesOf1+`))
 		AND (?2 = '' OR d.id IN (SELECT decision FROM facts WHERE sighting = ?2)) AND (?3 = 0 OR d.id < ?3) ORDER BY d.id DESC LIMIT ?4`,
 		f.Person, f.Sighting, f.Before, f.Limit)
 }
@@ -295,13 +299,15 @@ func (s *Store) decisions(where string, args ...any) ([]Decision, error) {
 	decisions := []Decision{}
 	err := s.db.Select(&decisions, `SELECT d.id, d.kind, people.id AS person, people.name, photos_added, photos_removed, made, author,
 		coalesce((SELECT name FROM merges WHERE decision = d.id), (SELECT p.name FROM facts AS f JOIN people AS p
-			ON p.id = ifnull((SELECT heir FROM merges WHERE id = f.person), f.person) WHERE decision = d.id AND kind = 'not' AND p.id != people.id)) AS other,
+			ON p.id = ifnull((SELECT heir FROM merges WHERE id = f.person), f.person) WHERE decision = d.id AND kind IN ('not', 'apart') AND p.id != people.id)) AS other,
 		(SELECT f.stranger`+faces+` ORDER BY f.rowid LIMIT 1) AS stranger,
+		(SELECT iif(d.kind = 'differ' AND min(stranger IS was_in) AND min(stranger) < max(stranger), max(stranger), NULL) FROM facts WHERE decision = d.id) AS other_stranger,
 		(SELECT count(*)`+faces+`) AS faces,
 		(SELECT s.id`+faces+` ORDER BY f.rowid LIMIT 1) AS sighting,
 		(SELECT photo FROM facts WHERE decision = d.id AND photo IS NOT NULL) AS photo,
 		CASE d.kind
 			WHEN 'merge' THEN 1
+			WHEN 'apart' THEN EXISTS (SELECT 1 FROM facts AS f WHERE decision = d.id AND ifnull((SELECT heir FROM merges WHERE id = f.person), f.person) != people.id)
 			WHEN 'same' THEN (SELECT count(DISTINCT pinned_to) < 2`+faces+`)
 			WHEN 'differ' THEN (SELECT count(DISTINCT ifnull(pinned_to, 0)) > 1`+faces+`)
 			WHEN 'not_a_person' THEN EXISTS (SELECT 1`+faces+` AND review = 'not_a_person')

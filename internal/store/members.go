@@ -7,12 +7,16 @@ import (
 	"time"
 
 	"github.com/jmoiron/sqlx"
+
+	"facelive/internal/base/names"
 )
 
 // Member is a person as a kiosk knows them.
 type Member struct {
 	Person string `json:"person"`
 	Name   string `json:"name"`
+	// Tag is as in [Person].
+	Tag string `json:"tag,omitempty"`
 	// Badge is the id that they type.
 	Badge string `json:"id"`
 	Group string `json:"group"`
@@ -23,7 +27,7 @@ type Member struct {
 	Withdrawn bool `json:"withdrawn"`
 }
 
-const selectMembers = `SELECT id AS person, name, ifnull(badge, '') AS badge, ifnull(team, '') AS "group", ifnull(pin, '') AS pin,
+const selectMembers = `SELECT id AS person, name, ` + tagColumn + `, ifnull(badge, '') AS badge, ifnull(team, '') AS "group", ifnull(pin, '') AS pin,
 	ifnull(active, 1) AS active, ifnull((SELECT min(withdrawn IS NOT NULL) FROM consents WHERE person = id), 0) AS withdrawn
 	FROM people LEFT JOIN members ON person = id `
 
@@ -36,7 +40,8 @@ func NameKey(name string) string { return nameKey(name) }
 // Members returns everyone, in order of name.
 func (s *Store) Members() ([]Member, error) {
 	members := []Member{}
-	err := s.db.Select(&members, selectMembers+"ORDER BY name_key, people.rowid")
+	err := s.db.Select(&members, selectMembers+"ORDER BY people.rowid")
+	names.Sort(members, func(m Member) string { return m.Name })
 	return members, err
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jmoiron/sqlx"
+
+	"facelive/internal/base/names"
 )
 
 // Person is somebody enrolled. Two people may share a name, and one may have no photo.
@@ -15,14 +17,22 @@ type Person struct {
 	ID     string `json:"id"`
 	Name   string `json:"name"`
 	Photos int    `json:"photos"`
+	// Tag tells apart those who share a name. It is the start of their id, and empty for everybody else.
+	Tag string `json:"tag,omitempty"`
+	// Namesake marks somebody with no id who is to be made even if another has the name.
+	Namesake bool `json:"-"`
 }
 
-const selectPeople = "SELECT id, name, (SELECT count(*) FROM enrolled WHERE person = people.id) AS photos FROM people "
+// tagColumn is for a query on people.
+const tagColumn = "iif(EXISTS (SELECT 1 FROM people AS other WHERE other.name_key = people.name_key AND other.id != people.id), substr(people.id, 1, 4), '') AS tag"
+
+const selectPeople = "SELECT id, name, (SELECT count(*) FROM enrolled WHERE person = people.id) AS photos, " + tagColumn + " FROM people "
 
 // People returns everyone, in order of name.
 func (s *Store) People() ([]Person, error) {
 	people := []Person{}
-	err := s.db.Select(&people, selectPeople+"ORDER BY name_key, rowid")
+	err := s.db.Select(&people, selectPeople+"ORDER BY rowid")
+	names.Sort(people, func(p Person) string { return p.Name })
 	return people, err
 }
 
@@ -40,17 +50,39 @@ func (s *Store) Owner(photo string) (Person, error) {
 	return p, found(err)
 }
 
-// Find returns the person with an id or a name. Webhook case counts only between
-// names that differ in nothing else.
-func (s *Store) Find(nameOrID string) (Person, error) { return find(s.db, nameOrID) }
+// Find returns the person with an id or a name. Letter case counts only between
+// names that differ in nothing else. For a name that nobody has, the error offers those that are like it.
+func (s *Store) Find(nameOrID string) (Person, error) {
+	p, err := find(s.db, nameOrID)
+	if !errors.Is(err, ErrNotFound) {
+		return p, err
+	}
+	var all []string
+	_ = s.db.Select(&all, "SELECT DISTINCT name FROM people") // without them, the error only offers nothing
+	matches := names.Matcher(nameOrID)
+	if like := slices.DeleteFunc(all, func(name string) bool { return !matches(name) }); len(like) > 0 && len(like) <= 3 {
+		names.Sort(like, func(name string) string { return name })
+		err = fmt.Errorf("%w; did you mean %s?", err, strings.Join(like, " or "))
+	}
+	return p, err
+}
 
 // FindOrNew is like [Store.Find], but for a name that nobody has, it returns a person with no id.
 func (s *Store) FindOrNew(nameOrID string) (Person, error) {
-	p, err := s.Find(nameOrID)
+	p, err := find(s.db, nameOrID)
 	if errors.Is(err, ErrNotFound) {
 		p.Name, err = CleanName(nameOrID)
 	}
 	return p, err
+}
+
+// Subject is like [Store.FindOrNew], but with namesake, the person is a new one whoever has the name.
+func (s *Store) Subject(nameOrID string, namesake bool) (Person, error) {
+	if !namesake {
+		return s.FindOrNew(nameOrID)
+	}
+	name, err := CleanName(nameOrID)
+	return Person{Name: name, Namesake: true}, err
 }
 
 func find(q sqlx.Queryer, nameOrID string) (Person, error) {
@@ -73,21 +105,20 @@ func find(q sqlx.Queryer, nameOrID string) (Person, error) {
 	}
 	var ids []string
 	for _, p := range people {
-		ids = append(ids, p.ID)
+		ids = append(ids, fmt.Sprintf("%s (photos: %d)", p.ID, p.Photos))
 	}
 	return Person{}, NameError(fmt.Sprintf("%d people are called %q; give one of their ids: %s", len(people), name, strings.Join(ids, ", ")))
 }
 
 // AddPerson makes a person with no photo. Unless namesake is set, somebody who has that name is returned instead.
 func (s *Store) AddPerson(name string, namesake bool) (Person, error) {
-	return s.Enrol(Enrolment{Person: Person{Name: name}, Namesake: namesake})
+	return s.Enrol(Enrolment{Person: Person{Name: name, Namesake: namesake}})
 }
 
 // Enrolment is some photos on their way to a person.
 type Enrolment struct {
-	// Person is made if their id is empty. Unless Namesake is set, somebody who has got that name meanwhile is used instead.
-	Person   Person
-	Namesake bool
+	// Person is made if their id is empty. Unless they are a namesake, somebody who has got that name meanwhile is used instead.
+	Person Person
 	// Imported means that the person and the photos have their ids from an export. Whoever has that id already keeps their name.
 	Imported bool
 	// Asked means that the person themselves is being enrolled, which renews a consent that was withdrawn.
@@ -104,7 +135,7 @@ func (s *Store) Enrol(e Enrolment) (Person, error) {
 		case e.Imported:
 			err = addPerson(tx, p.ID, p.Name)
 		case p.ID == "":
-			p.ID, err = findOrAdd(tx, p.Name, e.Namesake)
+			p.ID, err = findOrAdd(tx, p.Name, p.Namesake)
 		}
 		if err != nil {
 			return err
@@ -112,6 +143,7 @@ func (s *Store) Enrol(e Enrolment) (Person, error) {
 		if err := enrol(tx, p.ID, e); err != nil {
 			return err
 		}
+		p.Namesake = false
 		return found(tx.Get(&p, selectPeople+"WHERE id = ?", p.ID))
 	})
 	return p, err

@@ -35,7 +35,7 @@ func photo(mark string) []Photo {
 
 func add(t *testing.T, s *Store, name string, photos []Photo) Person {
 	t.Helper()
-	p, err := s.Enrol(Enrolment{Person: Person{Name: name}, Namesake: true, Photos: photos, Network: network})
+	p, err := s.Enrol(Enrolment{Person: Person{Name: name, Namesake: true}, Photos: photos, Network: network})
 	require.NoError(t, err)
 	return p
 }

@@ -6,9 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/search"
-
+	"facelive/internal/base/names"
 	"facelive/internal/people"
 	"facelive/internal/store"
 )
@@ -21,12 +19,26 @@ func (s *server) peopleRoutes() []route {
 		{"PATCH /api/people/{id}", administrator, s.renamePerson},
 		{"DELETE /api/people/{id}", administrator, s.erasePerson},
 		{"GET /api/people/{id}/portrait.jpg", viewer, ofAllCameras(s.portrait)},
+		{"PUT /api/people/{id}/portrait", administrator, s.choosePortrait},
 		{"POST /api/people/{id}/merge", administrator, s.mergePerson},
 		{"POST /api/people/{id}/erasure", administrator, s.erasure},
 		{"POST /api/photos", administrator, s.upload},
 		{"GET /api/photos/{id}", viewer, ofAllCameras(s.showPhoto)},
 		{"PATCH /api/photos/{id}", administrator, s.movePhoto},
 		{"DELETE /api/photos/{id}", administrator, s.erasePhoto},
+
+		{"GET /api/uploads/room", administrator, s.askRoom},
+		{"POST /api/uploads", administrator, s.addUpload},
+		{"DELETE /api/uploads/{id}", administrator, s.removeUpload},
+		{"POST /api/enrolments", administrator, s.enrolUploads},
+
+		{"GET /api/suggestions/people", administrator, s.peoplePairs},
+		{"GET /api/suggestions/strangers", administrator, s.strangerPairs},
+		{"GET /api/suggestions/near-misses", administrator, s.listQuestions},
+		{"GET /api/people/{id}/near-misses", administrator, s.listNearMisses},
+		{"POST /api/people/{id}/near-misses", administrator, s.answerNearMisses},
+		{"POST /api/people/{id}/differ", administrator, s.tellPeopleApart},
+		{"POST /api/strangers/{id}/differ", administrator, withNumber(s.tellStrangersApart)},
 	}
 }
 
@@ -60,7 +72,7 @@ func (s *server) listPeople(w http.ResponseWriter, r *http.Request) error {
 	return reply(w, matching(r, everyone, func(p store.Person) string { return p.Name }))
 }
 
-// matching keeps the items whose text holds the words in q, whatever their case and accents.
+// matching keeps the items whose text holds the words in q.
 func matching[T any](r *http.Request, items []T, text func(T) string) []T {
 	query := strings.TrimSpace(r.URL.Query().Get("q"))
 	if query == "" {
@@ -70,11 +82,8 @@ func matching[T any](r *http.Request, items []T, text func(T) string) []T {
 	if err != nil { // then it is part of no name
 		return []T{}
 	}
-	pattern := search.New(language.Und, search.Loose).CompileString(words)
-	return slices.DeleteFunc(items, func(item T) bool {
-		start, _ := pattern.IndexString(text(item))
-		return start < 0
-	})
+	matches := names.Matcher(words)
+	return slices.DeleteFunc(items, func(item T) bool { return !matches(text(item)) })
 }
 
 func (s *server) addPerson(w http.ResponseWriter, r *http.Request) error {
@@ -93,17 +102,28 @@ func (s *server) showPerson(w http.ResponseWriter, r *http.Request) error {
 	c := callerOf(r.Context())
 	person, err := s.Library.Store.Person(r.PathValue("id"))
 	person, err = s.visiblePerson(c, person, err)
-	ids := []string{}
-	if err == nil && c.seesAll() {
-		ids, err = s.Library.Store.PhotoIDs(person.ID)
+	if err != nil {
+		return err
+	}
+	shown := struct {
+		store.Person
+		PhotoIDs []string                    `json:"photo_ids"`
+		Portrait string                      `json:"portrait,omitempty"`
+		Origins  map[string]store.Appearance `json:"origins,omitempty"`
+	}{Person: person, PhotoIDs: []string{}}
+	if c.seesAll() {
+		shown.PhotoIDs, err = s.Library.Store.PhotoIDs(person.ID)
+	}
+	if err == nil && len(shown.PhotoIDs) > 0 {
+		shown.Portrait, err = s.Library.Store.Portrait(person.ID)
+	}
+	if err == nil && c.Role != store.Viewer { // a viewer sees nothing of files
+		shown.Origins, err = s.Library.Store.PhotoOrigins(person.ID)
 	}
 	if err != nil {
 		return err
 	}
-	return reply(w, struct {
-		store.Person
-		PhotoIDs []string `json:"photo_ids"`
-	}{person, ids})
+	return reply(w, shown)
 }
 
 func (s *server) renamePerson(w http.ResponseWriter, r *http.Request) error {
@@ -170,13 +190,18 @@ func (s *server) erasure(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) portrait(w http.ResponseWriter, r *http.Request) error {
-	ids, err := s.Library.Store.PhotoIDs(r.PathValue("id"))
+	photo, err := s.Library.Store.Portrait(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	if len(ids) == 0 {
-		return store.ErrNotFound
-	}
-	r.SetPathValue("id", ids[0])
+	r.SetPathValue("id", photo)
 	return s.showPhoto(w, r)
+}
+
+func (s *server) choosePortrait(w http.ResponseWriter, r *http.Request) error {
+	var given struct{ Photo string }
+	if err := readJSON(w, r, &given); err != nil {
+		return err
+	}
+	return done(w, s.Library.Store.SetPortrait(r.PathValue("id"), given.Photo))
 }

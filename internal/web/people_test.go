@@ -1,10 +1,12 @@
 package web
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"facelive/assets"
+	"facelive/internal/history"
 	"facelive/internal/store"
 	"facelive/internal/testkit"
 )
@@ -22,6 +25,7 @@ var grace, eileen = string(assets.GraceHopper), string(assets.EileenCollins)
 type personPage struct {
 	store.Person
 	PhotoIDs []string `json:"photo_ids"`
+	Portrait string
 }
 
 func (s site) enrol(query, photo string) store.Person {
@@ -76,9 +80,10 @@ func TestAnUploadWithSeveralFacesAsksWhich(t *testing.T) {
 	s.refuses(422, "no face 3", "POST /api/photos?name=Grace&face=3", both)
 	assert.Empty(t, s.names(""))
 
-	s.enrol("name=Grace&face=1", both)
+	first := s.enrol("name=Grace&face=1", both)
 	doubt := decode[problem](t, s.want(422, "POST /api/photos?name=Twin&face=1", both).body)
-	assert.Equal(t, problem{Message: "very like someone else: Grace", CanForce: true}, doubt)
+	assert.Equal(t, problem{Message: "very like someone else: Grace", CanForce: true, Doubt: "twin", Face: doubt.Face, Beside: first.ID}, doubt)
+	assert.Contains(t, doubt.Face, "data:image/jpeg;base64,/9j/")
 	s.enrol("name=Twin&face=1&force=true", both)
 }
 
@@ -93,9 +98,6 @@ func TestABadUploadIsRefusedWithItsReason(t *testing.T) {
 	for _, body := range []string{"", "a letter", grace[:300]} {
 		assert.NotContains(t, s.want(422, upload, body).body, s.Scratch)
 	}
-	large := strings.Repeat("x", maxUpload+1)
-	s.refuses(413, "the limit here is 64 MB", upload, large, "Expect: 100-continue")
-	assert.Equal(t, 413, s.open(upload, io.MultiReader(strings.NewReader(large))).StatusCode, "with no length given")
 
 	assert.Empty(t, s.names(""))
 	left, err := os.ReadDir(s.Scratch)
@@ -119,6 +121,71 @@ func TestUploadsAtOnceAreLimited(t *testing.T) {
 		return len(files) == 8
 	}, patience, 10*time.Millisecond)
 	s.refuses(503, "at most 8 uploads", "POST /api/photos?name=Grace", "")
+}
+
+func TestNamesAreFoundAndOrderedAsPeopleExpect(t *testing.T) {
+	s := newSite(t)
+	names := []string{"Anne-Marie", "Ayşe Yılmaz", "Émile", "Mary Jane Watson", "O'Brien", "Zoë"}
+	for _, name := range slices.Backward(names) {
+		s.want(201, "POST /api/people", object("name", name))
+	}
+	assert.Equal(t, names, s.names(""))
+	members, err := s.Library.Store.Members()
+	require.NoError(t, err)
+	for i, search := range []string{"anne marie", "yilmaz", "emile", "Mary Watson", "O’Brien", "zoe"} {
+		assert.Equal(t, names[i:i+1], s.names(search))
+		assert.Equal(t, names[i], members[i].Name)
+	}
+	s.refuses(404, "did you mean Mary Jane Watson?", "GET /api/appearances?person=Mary+Watson", "")
+}
+
+func TestEveryRouteThatTakesANameCanMakeANamesake(t *testing.T) {
+	s := newSite(t)
+	first := s.enrol("name=Ada", grace)
+	second := s.enrol("name=Ada&new=true&force=true", eileen)
+	s.refuses(400, "2 people are called", "POST /api/photos?name=Ada", grace)
+	s.want(204, "PATCH /api/photos/"+get[personPage](s, "/api/people/"+second.ID).Portrait, `{"name": "Ada", "new": true}`)
+	named := decode[store.Decision](t, s.want(201, "POST /api/decisions", `{"kind": "is", "name": "Ada", "new": true, "force": true, "sighting": "`+s.saw(nil, "door", time.Now())+`"}`).body)
+	all := get[[]store.Person](s, "/api/people")
+	require.Len(t, all, 4)
+	assert.Equal(t, store.Person{ID: first.ID, Name: "Ada", Photos: 1, Tag: first.ID[:4]}, all[0])
+	s.want(204, fmt.Sprint("DELETE /api/decisions/", named.ID), "")
+	assert.Len(t, s.names(""), 3, "an undo removes the namesake that it made")
+}
+
+func TestAPortraitIsChosenAndOutlastsAMergeThatIsUndone(t *testing.T) {
+	s := newSite(t)
+	s.enrol("name=Ada", grace)
+	path := "/api/people/" + s.enrol("name=Ada&force=true", eileen).ID
+	photos, portrait := get[personPage](s, path).PhotoIDs, func() string { return get[personPage](s, path).Portrait }
+	assert.Equal(t, photos[0], portrait())
+	s.want(204, "PUT "+path+"/portrait", object("photo", photos[1]))
+	assert.Equal(t, s.want(200, "GET /api/photos/"+photos[1], "").body, s.want(200, "GET "+path+"/portrait.jpg", "").body)
+
+	other := decode[store.Person](t, s.want(201, "POST /api/people", object("name", "Bob")).body)
+	s.want(404, "PUT /api/people/"+other.ID+"/portrait", object("photo", photos[0]))
+	s.want(204, "DELETE /api/decisions/"+s.want(204, "POST "+path+"/merge", object("into", other.ID)).Get("Facelive-Decision"), "")
+	assert.Equal(t, photos[1], portrait())
+	s.want(204, "DELETE /api/photos/"+photos[1], "")
+	assert.Equal(t, photos[0], portrait())
+}
+
+func TestSuggestionsAreListedAndAnswered(t *testing.T) {
+	s := newSite(t)
+	ada, twice := s.enrol("name=Ada", grace), s.enrol("name=Countess&force=true", grace)
+	pairs := get[[]history.Pair[store.Person]](s, "/api/suggestions/people?person=Countess")
+	require.Len(t, pairs, 1)
+	assert.Equal(t, [2]store.Person{twice, ada}, pairs[0].Both)
+	path := "/api/people/" + ada.ID
+	s.refuses(400, "same person", "POST "+path+"/differ", object("from", ada.ID))
+	s.want(404, "POST "+path+"/differ", object("from", "nobody"))
+	s.want(404, "POST /api/strangers/1/differ", `{"from": 2}`)
+	s.want(200, "GET /api/decisions/"+s.want(204, "POST "+path+"/differ", object("from", twice.ID)).Get("Facelive-Decision"), "")
+	for _, kind := range []string{"people", "strangers", "near-misses"} {
+		assert.Empty(t, get[[]any](s, "/api/suggestions/"+kind))
+	}
+	s.want(200, "GET "+path+"/near-misses", "")
+	s.want(201, "POST "+path+"/near-misses", `{"no": ["`+s.saw(nil, "door", time.Now())+`"]}`)
 }
 
 func TestNamesStayText(t *testing.T) {

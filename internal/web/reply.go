@@ -36,6 +36,10 @@ type problem struct {
 	SeenTogether bool `json:"seen_together,omitempty"`
 	// Faces are data URLs of the faces to choose between.
 	Faces []string `json:"faces,omitempty"`
+	// Doubt is why a face needs force, Face is its data URL, and Beside is the id of whom it is unlike, or very like.
+	Doubt  enroll.Grounds `json:"doubt,omitempty"`
+	Face   string         `json:"face,omitempty"`
+	Beside string         `json:"beside,omitempty"`
 }
 
 func (p problem) Error() string { return p.Message }
@@ -64,6 +68,8 @@ func problemOf(err error) problem {
 		p.status = http.StatusTooManyRequests
 	case isMistake, is[accounts.Mistake](err), errors.Is(err, store.ErrFirstUser):
 		p.status = http.StatusBadRequest
+	case isTooLarge && tooLarge.Limit >= gigabyte:
+		p.status, p.Message = http.StatusRequestEntityTooLarge, fmt.Sprintf("too large: the limit here is %g GB", float64(tooLarge.Limit)/gigabyte)
 	case isTooLarge:
 		p.status, p.Message = http.StatusRequestEntityTooLarge, fmt.Sprintf("too large: the limit here is %g MB", float64(tooLarge.Limit)/megabyte)
 	case errors.Is(err, store.ErrNotFound), errors.Is(err, store.ErrNoClip), errors.Is(err, cameras.ErrNoCamera), errors.Is(err, cameras.ErrTrackGone), errors.Is(err, cameras.ErrBlurred), errors.Is(err, jobs.ErrNoJob):
@@ -79,6 +85,9 @@ func problemOf(err error) problem {
 		p.status = http.StatusServiceUnavailable
 	case is[enroll.Doubt](err):
 		p.status, p.CanForce = http.StatusUnprocessableEntity, true
+		if d, ok := errors.AsType[*enroll.Doubted](err); ok {
+			p.Doubt, p.Face, p.Beside = d.Grounds, dataURL(d.Face), d.Beside
+		}
 	}
 	return p
 }
@@ -118,7 +127,7 @@ func done(w http.ResponseWriter, err error) error {
 	return err
 }
 
-const megabyte = 1 << 20
+const megabyte, gigabyte = 1 << 20, 1 << 30
 
 // readBody returns a body of one media type.
 func readBody(w http.ResponseWriter, r *http.Request, mediaType string, limit int64) ([]byte, error) {

@@ -7,8 +7,10 @@ import (
 	"facelive/internal/store"
 )
 
+// clearest is how many of a stranger's faces a list shows.
+const clearest = 4
+
 func (s *server) listStrangers(w http.ResponseWriter, r *http.Request) error {
-	const clearest = 4
 	if err := s.awaitJob(w, r, jobs.Grouping); err != nil {
 		return err
 	}

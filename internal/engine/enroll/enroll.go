@@ -21,6 +21,8 @@ import (
 type Options struct {
 	// Face picks one of several faces, from 1. Zero takes a face only if it stands out.
 	Face int
+	// Ask makes it so that no face stands out among several.
+	Ask bool
 	// Rotate turns each file.
 	Rotate pipeline.Rotation
 	// Force accepts faces that are poor, unlike the person, or like somebody else.
@@ -39,6 +41,27 @@ type Options struct {
 type Doubt string
 
 func (d Doubt) Error() string { return string(d) }
+
+// Grounds are why a face is doubted.
+type Grounds string
+
+// The grounds.
+const (
+	Poor   Grounds = "poor"
+	Unlike Grounds = "unlike" // the person's other photos
+	Twin   Grounds = "twin"   // it is very like somebody else
+)
+
+// Doubted is a [Doubt] with what a user needs to settle it.
+type Doubted struct {
+	Doubt
+	Grounds Grounds
+	// Face is a JPEG picture, and Beside is the id of whom it is unlike, or very like.
+	Face   []byte
+	Beside string
+}
+
+func (d *Doubted) Unwrap() error { return d.Doubt }
 
 // Offer is one file's faces on their way into the gallery.
 type Offer struct {
@@ -60,6 +83,10 @@ func (o *Offer) centre() face.Vector {
 		photos = append(photos, recognize.Photo{p.Vectors.Mean()})
 	}
 	return recognize.Centre(photos)
+}
+
+func (o *Offer) unlike(person store.Person) error {
+	return &Doubted{Doubt("unlike the other photos of " + person.Name), Unlike, o.Photos[0].Crop, person.ID}
 }
 
 // Enroller vets faces for a library. Its methods that read files are safe for
@@ -91,11 +118,7 @@ func (e *Enroller) Centre(person string) face.Vector {
 
 // Person returns who has a name or an id. For a new name, the id is empty.
 func (e *Enroller) Person(nameOrID string) (store.Person, error) {
-	if e.options.Namesake {
-		name, err := store.CleanName(nameOrID)
-		return store.Person{Name: name}, err
-	}
-	return e.library.Store.FindOrNew(nameOrID)
+	return e.library.Store.Subject(nameOrID, e.options.Namesake)
 }
 
 // Vet checks the offers against the gallery and each other, records any refusal
@@ -109,7 +132,8 @@ func (e *Enroller) Vet(person store.Person, offers []*Offer) (accepted []store.P
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
-	for _, o := range typicalFirst(offers) {
+	order := typicalFirst(offers)
+	for _, o := range order {
 		// The file may have been enrolled since it was read.
 		digest := o.Photos[0].Digest
 		stored, err := e.library.Store.HasPhoto(person.ID, digest)
@@ -121,6 +145,10 @@ func (e *Enroller) Vet(person store.Person, offers []*Offer) (accepted []store.P
 			continue
 		}
 		o.Err = cmp.Or(member.CheckConsent(!e.options.Bulk), e.check(person, known, o))
+		// If the typical photos were refused, a stray one must not become all that is known of the person.
+		if o.Err == nil && !e.options.Force && len(known) == 0 && len(order) >= enoughToCompare && o.centre().Dot(order[0].centre()) < e.library.Pack.Thresholds().Unlike {
+			o.Err = o.unlike(person)
+		}
 		if o.Err != nil {
 			continue
 		}
@@ -141,11 +169,14 @@ func (e *Enroller) Meet(person store.Person) error {
 	return err
 }
 
+// enoughToCompare is how many photos can show which of them is the stray one.
+const enoughToCompare = 3
+
 // typicalFirst orders the usable offers so that a stray photo among a new
 // person's is judged by the others, and not they by it.
 func typicalFirst(offers []*Offer) []*Offer {
 	usable := slices.DeleteFunc(slices.Clone(offers), func(o *Offer) bool { return !o.usable() })
-	if len(usable) < 3 {
+	if len(usable) < enoughToCompare {
 		return usable
 	}
 	var all []recognize.Photo
@@ -196,9 +227,9 @@ func (e *Enroller) check(person store.Person, known []recognize.Photo, o *Offer)
 	unlike := len(known) > 0 && own < thresholds.Different
 	switch {
 	case twin != nil && !e.options.AllowTwins && !slices.Contains(e.options.MistakenFor, twin.ID):
-		return Doubt(fmt.Sprintf("very like someone else: %s", twin.Name))
+		return &Doubted{Doubt("very like someone else: " + twin.Name), Twin, o.Photos[0].Crop, twin.ID}
 	case unlike && (own < thresholds.Unlike || !e.options.Bulk || !e.options.AllowTwins):
-		return Doubt(fmt.Sprintf("unlike the other photos of %s", person.Name))
+		return o.unlike(person)
 	case twin != nil:
 		o.Note = fmt.Sprintf("warning: very like someone else: %s", twin.Name)
 	case unlike:

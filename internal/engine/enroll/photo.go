@@ -31,16 +31,54 @@ func (s SeveralFaces) Error() string { return fmt.Sprintf("several faces (%d)", 
 
 var errNoFace = errors.New("no face was found")
 
+// Found is the faces in a file.
+type Found struct {
+	Digest string
+	// Faces are in the order that [Options.Face] counts them. Each has its best crop first.
+	Faces [][]pipeline.Crop
+
+	weights []float64 // how much each stands out
+	order   string
+	isVideo bool
+}
+
+// Find returns the faces in a photo or a video file, of which there is at least one.
+func Find(ctx context.Context, library *gallery.Library, path string) (Found, error) {
+	e := &Enroller{library: library} // finding faces needs nobody else's
+	picture, digest, err := open(ctx, path)
+	if err != nil {
+		return Found{}, err
+	}
+	return e.find(ctx, path, picture, digest)
+}
+
+// open returns no picture for a file that may be a video.
+func open(ctx context.Context, path string) (picture *capture.Frame, digest string, err error) {
+	picture, err = capture.ReadPhoto(path)
+	if err != nil && !errors.Is(err, capture.ErrNotPhoto) {
+		return nil, "", err
+	}
+	digest, err = digestOf(ctx, path)
+	return picture, digest, err
+}
+
+func (e *Enroller) find(ctx context.Context, path string, picture *capture.Frame, digest string) (found Found, err error) {
+	if picture == nil {
+		found, err = e.inVideo(ctx, path)
+	} else {
+		found, err = e.inPhoto(picture)
+	}
+	if err == nil && len(found.Faces) == 0 {
+		err = errNoFace
+	}
+	found.Digest = digest
+	return found, err
+}
+
 // Read makes an offer of a photo or a video file.
 func (e *Enroller) Read(ctx context.Context, person store.Person, path string) *Offer {
 	o := &Offer{Source: path}
-	picture, err := capture.ReadPhoto(path)
-	isVideo := errors.Is(err, capture.ErrNotPhoto)
-	if err != nil && !isVideo {
-		o.Err = err
-		return o
-	}
-	digest, err := digestOf(path)
+	picture, digest, err := open(ctx, path)
 	if err == nil {
 		o.Repeat, err = e.library.Store.HasPhoto(person.ID, digest)
 	}
@@ -48,27 +86,31 @@ func (e *Enroller) Read(ctx context.Context, person store.Person, path string) *
 	if !o.usable() {
 		return o
 	}
+	found, err := e.find(ctx, path, picture, digest)
 	var crops []pipeline.Crop
-	if isVideo {
-		crops, o.Err = e.fromVideo(ctx, path)
-	} else {
-		crops, o.Note, o.Err = e.fromPhoto(picture)
+	if err == nil {
+		crops, err = e.choose(found)
 	}
-	if o.Err == nil {
-		o.Photos, o.Err = Describe(e.library.Pack, digest, crops)
+	if err == nil {
+		o.Photos, err = Describe(e.library.Pack, digest, crops)
 	}
+	if err == nil && len(found.Faces) > 1 && e.options.Face == 0 && !found.isVideo {
+		o.Note = fmt.Sprintf("took the most prominent of %d faces", len(found.Faces))
+	}
+	o.Err = err
 	return o
 }
 
-func digestOf(path string) (string, error) {
+func digestOf(ctx context.Context, path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
+	defer context.AfterFunc(ctx, func() { file.Close() })()
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
-	return fmt.Sprintf("%x", hash.Sum(nil)), err
+	return fmt.Sprintf("%x", hash.Sum(nil)), cmp.Or(ctx.Err(), err)
 }
 
 // Describe turns crops into photos for the store. It describes each as it will
@@ -93,7 +135,11 @@ func Describe(pack *models.Pack, digest string, crops []pipeline.Crop) ([]store.
 // picture that is in memory. The digest stands for the picture's pixels.
 func Cut(library *gallery.Library, picture *capture.Frame, options Options) (digest string, crop pipeline.Crop, err error) {
 	e := &Enroller{library: library, options: options} // choosing a face needs nobody else's
-	crops, _, err := e.fromPhoto(picture)
+	found, err := e.find(context.Background(), "", picture, "")
+	var crops []pipeline.Crop
+	if err == nil {
+		crops, err = e.choose(found)
+	}
 	if err != nil {
 		return "", pipeline.Crop{}, err
 	}
@@ -103,32 +149,25 @@ func Cut(library *gallery.Library, picture *capture.Frame, options Options) (dig
 	return fmt.Sprintf("%x", hash.Sum(nil)), crops[0], nil
 }
 
-func (e *Enroller) fromPhoto(picture *capture.Frame) (crops []pipeline.Crop, note string, err error) {
+func (e *Enroller) inPhoto(picture *capture.Frame) (Found, error) {
 	const enough = 2560 // pixels a side; more adds nothing to a face worth enrolling
 	view, err := picture.Fit(enough, enough)
 	if err != nil {
-		return nil, "", err
+		return Found{}, err
 	}
 	upright, faces, err := e.options.Rotate.Photo(e.library.Pack, view.Frame)
 	if err != nil {
-		return nil, "", err
+		return Found{}, err
 	}
-	sizes := make([]float64, len(faces))
-	for i, d := range faces {
+	found := Found{order: "from the left"}
+	for _, d := range faces {
 		crop, err := pipeline.NewCrop(upright, d)
 		if err != nil {
-			return nil, "", err
+			return Found{}, err
 		}
-		crops, sizes[i] = append(crops, crop), prominence(upright, d)
+		found.Faces, found.weights = append(found.Faces, []pipeline.Crop{crop}), append(found.weights, prominence(upright, d))
 	}
-	i, err := e.choose(sizes, SeveralFaces{crops, "from the left"})
-	if err != nil {
-		return nil, "", err
-	}
-	if len(faces) > 1 && e.options.Face == 0 {
-		note = fmt.Sprintf("took the most prominent of %d faces", len(faces))
-	}
-	return crops[i : i+1], note, e.goodEnough(crops[i])
+	return found, nil
 }
 
 // prominence is a face's size, much reduced if it is faint or cut by the
@@ -142,33 +181,43 @@ func prominence(picture *capture.Frame, d face.Detection) float64 {
 	return d.Box.Side()
 }
 
-// choose returns the face that was asked for, or else the one that far outweighs all others.
-func (e *Enroller) choose(weights []float64, several SeveralFaces) (int, error) {
+// choose returns the face that was asked for, or else the one that far outweighs all others, if it is good enough.
+func (e *Enroller) choose(found Found) ([]pipeline.Crop, error) {
 	const outweighs = 3
+	sorted := slices.SortedFunc(slices.Values(found.weights), func(a, b float64) int { return cmp.Compare(b, a) })
+	i := slices.Index(found.weights, sorted[0])
 	switch {
-	case len(weights) == 0:
-		return 0, errNoFace
-	case e.options.Face > len(weights):
-		return 0, fmt.Errorf("there is no face %d, only %d", e.options.Face, len(weights))
+	case e.options.Face > len(sorted):
+		return nil, fmt.Errorf("there is no face %d, only %d", e.options.Face, len(sorted))
 	case e.options.Face > 0:
-		return e.options.Face - 1, nil
+		i = e.options.Face - 1
+	case len(sorted) > 1 && (e.options.Ask || sorted[0] < outweighs*sorted[1]):
+		several := SeveralFaces{Order: found.order}
+		for _, crops := range found.Faces {
+			several.Crops = append(several.Crops, crops[0])
+		}
+		return nil, several
 	}
-	sorted := slices.SortedFunc(slices.Values(weights), func(a, b float64) int { return cmp.Compare(b, a) })
-	if len(sorted) > 1 && sorted[0] < outweighs*sorted[1] {
-		return 0, several
-	}
-	return slices.Index(weights, sorted[0]), nil
+	return found.Faces[i], e.goodEnough(found.Faces[i][0])
 }
 
 func (e *Enroller) goodEnough(crop pipeline.Crop) error {
 	const leastQuality, leastSharpness = 0.25, 0.23
 	look := detect.Assess(crop.Picture, crop.Detection)
+	var flaw string
 	switch {
 	case e.options.Force:
+		return nil
 	case look.Quality < leastQuality:
-		return Doubt("too poor: the face is " + string(cmp.Or(look.Flaw, detect.Unclear)))
+		flaw = string(cmp.Or(look.Flaw, detect.Unclear))
 	case detect.Sharpness(crop.Picture, crop.Detection) < leastSharpness:
-		return Doubt("too poor: the face is blurred")
+		flaw = "blurred"
+	default:
+		return nil
 	}
-	return nil
+	jpeg, err := crop.Picture.JPEG(85)
+	if err != nil {
+		return err
+	}
+	return &Doubted{Doubt: Doubt("too poor: the face is " + flaw), Grounds: Poor, Face: jpeg}
 }

@@ -30,7 +30,7 @@ type videoFace struct {
 	weight  float64 // time on screen, by size
 }
 
-func (e *Enroller) fromVideo(ctx context.Context, path string) ([]pipeline.Crop, error) {
+func (e *Enroller) inVideo(ctx context.Context, path string) (Found, error) {
 	var faces []*videoFace
 	p := pipeline.New(e.library.Pack, pipeline.Nobody, pipeline.Options{KeepCrops: true, KeepPath: true, Rotate: e.options.Rotate}, func(event pipeline.Event) {
 		if event.Kind == pipeline.Ended {
@@ -46,23 +46,18 @@ func (e *Enroller) fromVideo(ctx context.Context, path string) ([]pipeline.Crop,
 		})
 	})
 	if err != nil {
-		return nil, err
+		return Found{}, err
 	}
 
 	slices.SortStableFunc(faces, func(a, b *videoFace) int { return cmp.Or(cmp.Compare(a.first, b.first), cmp.Compare(a.x, b.x)) })
-	var several SeveralFaces
-	var weights []float64
+	found := Found{isVideo: true}
 	var times []string
 	for _, a := range faces {
-		several.Crops, weights = append(several.Crops, a.crops[0]), append(weights, a.weight)
+		found.Faces, found.weights = append(found.Faces, a.crops), append(found.weights, a.weight)
 		times = append(times, fmt.Sprintf("%.1f s", a.first.Seconds()))
 	}
-	several.Order = "as they first appear (at " + strings.Join(times, ", ") + "), and then from the left"
-	i, err := e.choose(weights, several)
-	if err != nil {
-		return nil, err
-	}
-	return faces[i].crops, e.goodEnough(faces[i].crops[0])
+	found.order = "as they first appear (at " + strings.Join(times, ", ") + "), and then from the left"
+	return found, nil
 }
 
 // gather adds a track to the videoFace whom it shows, or to a new one.

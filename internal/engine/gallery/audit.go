@@ -1,12 +1,11 @@
 package gallery
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"facelive/internal/base/jobs"
+	"facelive/internal/base/names"
 	"facelive/recognize"
 )
 
@@ -34,7 +33,7 @@ func (l *Library) Audit(ctx context.Context) (Audit, error) {
 	if err != nil {
 		return Audit{}, err
 	}
-	slices.SortStableFunc(people, func(a, b recognize.Person) int { return cmp.Compare(a.Name, b.Name) })
+	names.Sort(people, func(p recognize.Person) string { return p.Name })
 	var strays, few []Finding
 	for _, p := range people {
 		photos, err := l.Store.Vectors(p.ID, l.Pack.Network())
