@@ -3,6 +3,7 @@ import { api } from "./api.js";
 import { edgeOf, localText, today } from "./days.js";
 import { el, fill } from "./dom.js";
 import { cameras } from "./feed.js";
+import { byName, labelOf } from "./names.js";
 
 const keys = ["person", "status", "camera", "from", "to"];
 
@@ -42,7 +43,10 @@ export class Filters {
       "filters",
       this.#select("Person", "person", () => [["", "Anyone"], ...this.#people]),
       this.#select("Verdict", "status", () => verdicts),
-      this.#select("Camera", "camera", () => [["", "All cameras"], ...[...this.#cameras].sort().map((name) => [name, name])]),
+      this.#select("Camera", "camera", () => [
+        ["", "All cameras"],
+        ...[...this.#cameras].sort(byName).map((name) => [name, name]),
+      ]),
       this.#moment("From", "from"),
       this.#moment("To", "to"),
       clear,
@@ -91,7 +95,7 @@ export class Filters {
   async readPeople() {
     /** @type {import("./api.js").Person[]} */
     const people = await api("GET", "people");
-    this.#people = new Map(people.map((p) => [p.id, p.name]));
+    this.#people = new Map(people.map((p) => [p.id, labelOf(p)]));
     this.#show();
   }
 

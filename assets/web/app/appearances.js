@@ -1,26 +1,50 @@
 /** The moments at which somebody appears, in indexed files and on cameras. */
 import { path } from "./api.js";
-import { correctButton, labels, refuseName } from "./correct.js";
-import { avatar, button, el } from "./dom.js";
+import { openable } from "./close-up.js";
+import { correctButton, correctFace, labels, refuseName } from "./correct.js";
+import { el } from "./dom.js";
+import { exportMenu } from "./exports.js";
 import { count, percent, placeOf, span, timeOf } from "./format.js";
 import { pagedList } from "./paging.js";
 import { pendingReader } from "./pending.js";
 
+/** @typedef {{id: string, video: string | null, source: string, start: number, end: number}} Seen */
+
 /**
- * @param {{id: string, video: string | null, source: string, start: number, end: number}} t
+ * The link to the video or the visit in which a face was seen.
+ * @param {Seen} t
+ */
+export const originOf = (t) =>
+  t.video
+    ? { href: `#/videos/${t.video}?t=${t.start}`, label: "Show in its file" }
+    : { href: path`#/activity?sighting=${t.id}`, label: "Show the visit" };
+
+/**
+ * @param {Seen} t
+ * @returns {import("./close-up.js").CloseUp}
+ */
+export const closeUpOf = (t) => ({
+  picture: `api/tracks/${t.id}/crop.jpg`,
+  title: placeOf(t),
+  note: timeOf(t),
+  origin: originOf(t),
+});
+
+/**
+ * @param {Seen} t
+ * @param {() => import("./close-up.js").CloseUp} closeUp
  * @param {import("./dom.js").Child[]} more
  */
-export function trackCard(t, ...more) {
-  const place = t.video ? `#/videos/${t.video}?t=${t.start}` : path`#/activity?sighting=${t.id}`;
-  const link = el(
-    "a",
-    { href: place, title: t.source },
-    avatar(`api/tracks/${t.id}/crop.jpg`, null, "large"),
-    el("strong", {}, placeOf(t)),
-    el("span", "quiet", timeOf(t)),
-  );
-  return el("li", "card", link, ...more);
+export function seenCard(t, closeUp, ...more) {
+  const link = el("a", { href: originOf(t).href, title: t.source }, el("strong", {}, placeOf(t)), el("span", "quiet", timeOf(t)));
+  return el("li", "card seen", openable(closeUp), link, ...more);
 }
+
+/**
+ * @param {Seen} t
+ * @param {import("./dom.js").Child[]} more
+ */
+export const trackCard = (t, ...more) => seenCard(t, () => closeUpOf(t), ...more);
 
 /**
  * Says how an appearance came by its name.
@@ -56,11 +80,14 @@ export async function appearancesOf(p, signal) {
   const card = (a) => {
     const pictures = [`api/tracks/${a.id}/crop.jpg`];
     const face = { which: { sighting: a.id }, pictures, person: p.id, name: p.name, decided: a.decided };
-    const refuse = button(labels.not, () => refuseName(face), "small");
-    return trackCard(a, sureness(a), el("div", "row", refuse, correctButton(face)));
+    const actions = [
+      { label: labels.not, act: () => refuseName(face) },
+      { label: "Change", act: () => correctFace(face) },
+    ];
+    return seenCard(a, () => ({ ...closeUpOf(a), actions }), el("div", "row", sureness(a), correctButton(face)));
   };
   const { get, note } = pendingReader(signal);
   const { total, summary, list } = await results((query) => get(`appearances?person=${p.id}&${query}`), card);
-  const sheet = el("a", { href: `api/appearances.csv?person=${p.id}`, download: "" }, "Export CSV");
-  return total > 0 ? el("section", "stack", el("div", "row", el("h2", "grow", summary), sheet), note, list) : note;
+  const head = el("div", "row", el("h2", "grow", summary), exportMenu({ person: p.id }));
+  return total > 0 ? el("section", "stack", head, note, list) : note;
 }

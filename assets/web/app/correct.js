@@ -1,7 +1,7 @@
 /** The corrections of a face. Every page makes them here, so that each has the same words and does the same everywhere. */
 import { api, Refusal } from "./api.js";
 import { announce } from "./decisions.js";
-import { askWho, confirmLoss, insist } from "./dialogs.js";
+import { addAnyway, askWho, confirmLoss, insist } from "./dialogs.js";
 import { avatar, button, el } from "./dom.js";
 import { count } from "./format.js";
 import { refresh } from "./refresh.js";
@@ -97,7 +97,7 @@ export async function correctFace(face) {
       : "This face gets the name, and its pictures become photos of that person.";
   const loss = face.name && ` If that is not ${face.name}, any photos that were taken from it leave ${face.name}.`;
   await askWho("Who is this?", [pictures(face), el("p", "quiet", gain, loss)], "Save", el("div", "row", ...others), (subject) =>
-    decide(face, { kind: "is", ...subject }),
+    decide(face, { kind: "is", ...subject }, { ...addAnyway, orElse: true }),
   );
   await chosen?.(face);
 }

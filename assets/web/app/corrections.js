@@ -4,6 +4,7 @@ import { describe, givesName, photoEffects, undo } from "./decisions.js";
 import { ask } from "./dialogs.js";
 import { avatar, button, el, empty, fill } from "./dom.js";
 import { count, when } from "./format.js";
+import { labelOf } from "./names.js";
 import { pagedList } from "./paging.js";
 
 /** @typedef {import("./api.js").Decision} Decision */
@@ -31,7 +32,7 @@ export async function corrections(page, person) {
         "p",
         "quiet",
         "About ",
-        el("a", { href: `#/people/${p.id}` }, p.name),
+        el("a", { href: `#/people/${p.id}` }, labelOf(p)),
         ". ",
         el("a", { href: "#/corrections" }, "Show all"),
       )
@@ -49,8 +50,10 @@ function card(d) {
     el("p", "quiet", photoEffects(d)),
     el("p", "quiet", `${when(d.made)} · by ${d.author} `, !d.stands && el("span", "badge bad", "overruled")),
   );
+  const picture =
+    d.kind === "merge" || d.kind === "apart" ? `api/people/${d.person}/portrait.jpg` : `api/decisions/${d.id}/crop.jpg`;
   const action = button("Undo", () => askToUndo(d), "small");
-  return el("li", "card", avatar(`api/decisions/${d.id}/crop.jpg`, d.name, "large"), text, action);
+  return el("li", "card", avatar(picture, d.name, "large"), text, action);
 }
 
 /**
@@ -65,6 +68,7 @@ async function askToUndo(d) {
     d.photos_removed > 0 && d.stands && "Whoever lost photos by it gets them back.",
     (d.kind === "is" || d.kind === "move_photo") && `If it added ${d.name}, and they have nothing else, they are removed.`,
     d.kind === "merge" && "They become two people again, each with their own photos.",
+    d.kind === "apart" && "They may be suggested as a pair again.",
   ];
   const content = effects.map((text) => text && el("p", {}, text));
   if (await ask("Undo this correction?", content, "Undo", erases ? "danger" : "primary")) await undo([d]);

@@ -34,7 +34,10 @@ export function describe(d) {
     move_photo: `This photo is moved to ${name}${d.faces ? ", with the appearance that it was taken from" : ""}.`,
     merge: `${d.other ?? "Somebody"} is merged into ${name}.`,
     same: `Two strangers are merged, as ${stranger}.`,
-    differ: `This face is moved out of its group, and is now ${stranger}.`,
+    differ: d.other_stranger
+      ? `Strangers ${d.stranger} and ${d.other_stranger} are not the same person.`
+      : `This face is moved out of its group, and is now ${stranger}.`,
+    apart: `${name} and ${d.other ?? "somebody who is now merged with them"} are not the same person.`,
   }[d.kind];
 }
 

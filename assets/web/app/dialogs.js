@@ -1,7 +1,8 @@
 /** Questions for the user. Each resolves to undefined if they cancel. */
-import { api, Refusal } from "./api.js";
+import { api, path, Refusal } from "./api.js";
 import { avatar, button, el, messageOf, sentence } from "./dom.js";
-import { count } from "./format.js";
+import { labelOf, portraitOf } from "./names.js";
+import { nameInput, personPicker } from "./person-picker.js";
 
 /**
  * Resolves to the value of the button that was pressed.
@@ -60,10 +61,6 @@ export async function askAndSave(title, content, action, save) {
  */
 export const confirmLoss = (title, consequence, action) => ask(title, [el("p", {}, consequence)], action, "danger");
 
-/** @param {string} value */
-const nameInput = (value) =>
-  el("input", { required: true, pattern: ".*\\S.*", maxLength: 200, autofocus: true, autocomplete: "off", value });
-
 /**
  * Resolves to the name, once it is saved.
  * @param {string} title
@@ -88,56 +85,51 @@ export function askName(title, action, current = "", save = undefined) {
  * @returns {Promise<import("./api.js").Subject | undefined>}
  */
 export async function askWho(title, content, action, below, save) {
-  /** @type {import("./api.js").Person[]} */
-  const people = await api("GET", "people");
-  const input = nameInput("");
-  input.setAttribute("list", "names");
-  const names = el(
-    "datalist",
-    { id: "names" },
-    ...[...new Set(people.map((p) => p.name))].map((value) => el("option", { value })),
-  );
-  return askAndSave(title, [...content, el("label", {}, "Name", input), names, below], action, async () => {
-    const subject = await subjectCalled(input.value.trim().normalize(), people);
-    if (subject) await save?.(subject);
+  const picker = await personPicker();
+  return askAndSave(title, [...content, picker.element, below], action, async () => {
+    const subject = await picker.subject();
+    await save?.(subject);
     return subject;
   });
 }
 
 /**
- * @param {string} name
- * @param {import("./api.js").Person[]} people
- * @returns {Promise<import("./api.js").Subject | undefined>}
+ * A button that answers its dialog.
+ * @param {string} value
+ * @param {string} className
+ * @param {import("./dom.js").Child[]} content
  */
-async function subjectCalled(name, people) {
-  const namesakes = people.filter((p) => p.name.toLowerCase() === name.toLowerCase());
-  const person = namesakes.length > 1 ? await pickPerson(`Which ${name}?`, namesakes) : namesakes[0]?.id;
-  if (person) return { person };
-  return namesakes.length ? undefined : { name };
-}
+export const choice = (value, className, ...content) =>
+  el("button", { className, value, onclick: (event) => event.detail < 2 }, ...content); // as in ask
 
 /**
- * @param {string} title
- * @param {import("./api.js").Person[]} people
+ * @param {HTMLElement} picture
+ * @param {import("./dom.js").Child[]} caption
  */
-function pickPerson(title, people) {
-  const choices = people.map((p) =>
-    el(
-      "button",
-      { className: "pick", value: p.id, ariaLabel: `${p.name}, ${count(p.photos, "photo")}` },
-      avatar(`api/people/${p.id}/portrait.jpg`, p.name, "large"),
-    ),
+export const captioned = (picture, ...caption) => el("figure", {}, picture, el("figcaption", { dir: "auto" }, ...caption));
+
+/**
+ * Resolves to one of some faces, counted from 1, or to 0 for the other answer.
+ * @param {string[]} pictures their addresses
+ * @param {string} [note]
+ * @param {string} [otherAnswer]
+ */
+export async function askWhichFace(pictures, note, otherAnswer) {
+  const faces = pictures.map((source, i) =>
+    Object.assign(choice(String(i + 1), "pick", avatar(source, null, "large")), { ariaLabel: `Face ${i + 1}` }),
   );
-  return ask(title, [el("div", "row", ...choices)]);
+  const face = await ask("Which face?", [note && el("p", "quiet", note), el("div", "row", ...faces)], otherAnswer, "");
+  return face ? Number(face) || 0 : undefined;
 }
 
 /**
  * The question for a refusal that the user may overrule.
- * @typedef {{title: string, warning: string, action: string, className?: string}} Doubt
+ * @typedef {{title: string, warning: string, action: string, className?: string, orElse?: boolean}} Doubt
+ * With orElse, they may also say that the face is somebody else's.
  */
 
 /** @type {Doubt} */
-const addAnyway = {
+export const addAnyway = {
   title: "Add this face anyway?",
   warning: "A poor or wrong photo makes wrong names more likely.",
   action: "Add anyway",
@@ -151,11 +143,34 @@ const nameBoth = {
 };
 
 /**
+ * Shows the doubted face beside whom it is like or unlike. Resolves to what to send with it next.
  * @param {Doubt} doubt
  * @param {Refusal} refusal
+ * @returns {Promise<{force?: boolean} & import("./api.js").Subject | undefined>}
  */
-function overrule({ title, warning, action, className }, refusal) {
-  return ask(title, [el("p", {}, sentence(refusal.message)), el("p", "quiet", warning)], action, className);
+export async function overrule({ title, warning, action, className, orElse }, refusal) {
+  /** @type {import("./api.js").Person | undefined} */
+  const beside = refusal.beside && (await api("GET", path`people/${refusal.beside}`).catch(() => {}));
+  const faces =
+    refusal.face &&
+    el(
+      "div",
+      "compared",
+      captioned(avatar(refusal.face, null, "large"), "This face"),
+      beside && captioned(portraitOf(beside), labelOf(beside)),
+    );
+  const twin = refusal.doubt === "twin";
+  const other =
+    orElse &&
+    beside &&
+    (twin
+      ? choice("other", "primary", `It is ${labelOf(beside)}: add it to them`)
+      : choice("other", "primary", `Add another person called ${beside.name}`));
+  const content = [faces, el("p", {}, sentence(refusal.message)), el("p", "quiet", warning), other];
+  const answer = await ask(title, content, action, other ? "" : className);
+  if (answer === "other" && beside)
+    return twin ? { person: beside.id, new: false } : { person: "", name: beside.name, new: true };
+  return answer ? { force: true } : undefined;
 }
 
 /**
@@ -173,13 +188,13 @@ export async function insist(send, doubt = addAnyway, answers = {}) {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (error.faces.length) {
-      const faces = error.faces.map((source, i) =>
-        el("button", { className: "pick", value: String(i + 1), ariaLabel: `Face ${i + 1}` }, avatar(source, null, "large")),
-      );
-      const face = await ask("Which face?", [el("div", "row", ...faces)]);
-      return face ? again({ face: Number(face) }) : undefined;
+      const face = await askWhichFace(error.faces);
+      return face ? again({ face }) : undefined;
     }
-    if (error.canForce) return (await overrule(doubt, error)) ? again({ force: true }) : undefined;
+    if (error.canForce) {
+      const answer = await overrule(doubt, error);
+      return answer && again(answer);
+    }
     if (error.seenTogether) return (await overrule(nameBoth, error)) ? again({ together: true }) : undefined;
     throw error;
   }

@@ -80,7 +80,7 @@ export function lastingToast(text, action) {
   };
   setTimeout(expire, milliseconds);
   document.getElementById("toasts")?.append(line);
-  for (const old of [...document.querySelectorAll("#toasts .lasting")].slice(0, -most)) old.remove();
+  for (const old of [...document.querySelectorAll("#toasts .lasting:not(.sending)")].slice(0, -most)) old.remove();
   return line;
 }
 

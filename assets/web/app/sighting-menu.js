@@ -133,9 +133,16 @@ async function confirmAll(some) {
 /** @param {Sighting[]} some */
 async function nameAll(some) {
   const gain = el("p", "quiet", `All ${some.length} get the name, and their pictures become photos of that person.`);
-  const subject = await askWho("Who is this?", [pictures(some), gain], "Save");
+  let subject = await askWho("Who is this?", [pictures(some), gain], "Save");
   if (!subject) return false;
-  return decideEach(some, () => ({ kind: "is", ...subject }), "name" in subject ? `named ${subject.name}` : "named");
+  /** @param {Sighting} s */
+  const name = async (s) => {
+    /** @type {import("./api.js").Decision} */
+    const d = await api("POST", "decisions", { sighting: s.id, kind: "is", ...subject });
+    subject = { person: d.person ?? "" }; // a new person is made only once
+    return d;
+  };
+  return changeEach(some, name, (made) => offerUndo(`${count(made.length, "sighting")}: named ${made[0].name}.`, made));
 }
 
 /** @param {Sighting[]} some */

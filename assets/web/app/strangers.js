@@ -9,6 +9,7 @@ import { count, span } from "./format.js";
 import { pagedList } from "./paging.js";
 import { pendingReader } from "./pending.js";
 import { refresh } from "./refresh.js";
+import { suggestionsLink } from "./suggestions.js";
 
 /** @typedef {import("./api.js").Stranger} Stranger */
 
@@ -68,7 +69,8 @@ export async function strangers(page, signal) {
   const { get, note } = pendingReader(signal);
   const wall = await pagedList("faces", (query) => get(`strangers?${query}`), card, nobody);
   const advice = el("p", "quiet", "Name a face, and it is named everywhere. Tick those that are one person, to merge them.");
-  fill(page, el("div", {}, el("h1", {}, "Strangers"), advice), note, wall, merge);
+  const head = el("div", "row", el("div", "grow", el("h1", {}, "Strangers"), advice), suggestionsLink("strangers"));
+  fill(page, head, note, wall, merge);
 }
 
 /**
