@@ -72,7 +72,7 @@ func (a *program) execute(ctx context.Context, args []string) int {
 	flags.StringVar(&a.modelsDir, "models-dir", os.Getenv("FACELIVE_MODELS_DIR"), "`folder` that holds the built-in packs' files (or FACELIVE_MODELS_DIR)")
 	flags.Var(packFlag{&a.pack}, "pack", "model pack (default dual, or neural while that cannot be had)")
 	flags.Var(choice(&a.logFormat, "text", "json"), "log-format", "how run, kiosk and worker log (default text)")
-	root.AddCommand(a.demoCommand(), a.enrollCommand(), a.peopleCommand(), a.processCommand(),
+	root.AddCommand(a.demoCommand(), a.enrollCommand(), a.peopleCommand(), a.processCommand(), a.redactCommand(),
 		a.logging(a.indexCommand(), store.DidEraseVideos, "forget"), a.logging(a.searchCommand(), store.DidExportAppearances),
 		a.strangersCommand(), a.decisionsCommand(), a.workerCommand(),
 		a.runCommand(), a.kioskCommand(), a.logging(a.attendanceCommand(), store.DidExportAttendance), a.evalCommand(), a.modelsCommand(), a.doctorCommand(),

@@ -17,6 +17,7 @@ import (
 	"facelive/internal/engine/gallery"
 	"facelive/internal/engine/overlay"
 	"facelive/internal/engine/pipeline"
+	"facelive/internal/history/redact"
 	"facelive/internal/store"
 	"facelive/recognize"
 )
@@ -28,6 +29,7 @@ type processFlags struct {
 	method     recognize.Method
 	strictness recognize.Strictness
 	blur       overlay.Blur
+	plain      bool
 	minFace    uint
 	rotate     pipeline.Rotation
 }
@@ -64,6 +66,7 @@ func (a *program) processCommand() *cobra.Command {
 	flags.Var(choice(&f.method, recognize.Fused, recognize.ADNT, recognize.PML, recognize.Mean), "method", "which evidence names a track")
 	addStrictnessFlag(flags, &f.strictness)
 	addBlurFlag(flags, &f.blur)
+	flags.BoolVar(&f.plain, "plain", false, "with --output, draw no boxes or names")
 	addRotateFlag(flags, &f.rotate)
 	flags.UintVar(&f.minFace, "min-face", 0, "ignore faces narrower than this many `pixels`")
 	return command
@@ -79,6 +82,8 @@ func (f processFlags) check(paths []string) error {
 		return fmt.Errorf("--format %s takes one video at a time", f.format)
 	case f.output == "" && f.blur != overlay.BlurNone:
 		return errors.New("--blur goes with --output")
+	case f.output == "" && f.plain:
+		return errors.New("--plain goes with --output")
 	case f.output == "":
 		return nil
 	case len(paths) > 1:
@@ -107,7 +112,7 @@ func (a *program) process(ctx context.Context, library *gallery.Library, paths [
 	if library.Gallery().Len() == 0 {
 		fmt.Fprintln(a.err, "Nobody is enrolled, so nobody can be named. Add someone with `facelive enroll NAME PHOTO`.")
 	}
-	options := pipeline.Options{KeepPath: f.boxes || f.format == asMOT, EveryFrame: f.blur != overlay.BlurNone, Rotate: f.rotate}
+	options := pipeline.Options{KeepPath: f.boxes || f.format == asMOT, Rotate: f.rotate}
 	options.Limits.MinFace = float64(f.minFace)
 	var err, failed error
 	options.Rule, err = library.Pack.Rule(f.method, f.strictness)
@@ -118,13 +123,25 @@ func (a *program) process(ctx context.Context, library *gallery.Library, paths [
 	for _, path := range paths {
 		var printErr error
 		meter := a.newMeter()
-		p := pipeline.New(library.Pack, library.Gallery, options, func(e pipeline.Event) {
-			if e.Kind == pipeline.Ended {
-				meter.clear()
-				printErr = cmp.Or(printErr, printer.add(path, e.Track))
+		ended := func(t pipeline.Track) {
+			meter.clear()
+			if !options.KeepPath {
+				t.Path = nil
 			}
-		})
-		interval, err := a.processFile(ctx, p, path, f, meter)
+			t.Crops, t.History = nil, nil
+			printErr = cmp.Or(printErr, printer.add(path, t))
+		}
+		var interval time.Duration
+		if f.blur != overlay.BlurNone {
+			interval, err = a.processBlurred(ctx, library, path, f,
+				redact.Options{Rule: options.Rule, Rotate: f.rotate, MinFace: options.Limits.MinFace, Ended: ended, Progress: meter.show}, meter)
+		} else {
+			interval, err = a.processFile(ctx, pipeline.New(library.Pack, library.Gallery, options, func(e pipeline.Event) {
+				if e.Kind == pipeline.Ended {
+					ended(e.Track)
+				}
+			}), path, f, meter)
+		}
 		meter.clear()
 		printErr = cmp.Or(printErr, printer.endFile(path, interval, err == nil))
 		if err := cmp.Or(ctx.Err(), printErr); err != nil {
@@ -154,16 +171,30 @@ func (a *program) processFile(ctx context.Context, p *pipeline.Pipeline, path st
 	})
 	if p.Rotation() != f.rotate {
 		meter.clear()
-		fmt.Fprintf(a.err, "%s is not upright, and was read as with --rotate %s.\n", path, p.Rotation())
+		a.sayTurned(path, p.Rotation())
 	}
 	return interval, err
+}
+
+func (a *program) sayTurned(path string, r pipeline.Rotation) {
+	fmt.Fprintf(a.err, "%s is not upright, and was read as with --rotate %s.\n", path, r)
+}
+
+var errVideoAsPhoto = errors.New("this is a video, so --output must end in .mp4")
+
+// draw marks the faces in a frame, unless it is to be plain.
+func (f processFlags) draw(frame *capture.Frame, faces []pipeline.Face) (*capture.Frame, error) {
+	if f.plain {
+		return frame, nil
+	}
+	return overlay.Draw(frame, faces, overlay.BlurNone, frame.Width, frame.Height)
 }
 
 func (a *program) processVideo(ctx context.Context, p *pipeline.Pipeline, video *capture.Video, path string, f processFlags, meter *meter) (err error) {
 	var recorder *capture.Recorder
 	if f.output != "" {
 		if !hasExtension(f.output, ".mp4") {
-			return errors.New("this is a video, so --output must end in .mp4")
+			return errVideoAsPhoto
 		}
 		recorder = capture.NewRecorder(f.output, video.Interval(), video)
 		defer func() { err = errors.Join(err, recorder.Close()) }()
@@ -174,7 +205,7 @@ func (a *program) processVideo(ctx context.Context, p *pipeline.Pipeline, video 
 		if recorder == nil {
 			return nil
 		}
-		drawn, err := overlay.Draw(frame, p.Faces(frame.Time), f.blur, frame.Width, frame.Height)
+		drawn, err := f.draw(frame, p.Faces(frame.Time))
 		if err != nil {
 			return err
 		}
@@ -193,12 +224,16 @@ func processPhoto(p *pipeline.Pipeline, photo *capture.Frame, f processFlags) er
 	if err != nil || f.output == "" {
 		return err
 	}
-	drawn, err := overlay.Draw(upright, p.Faces(0), f.blur, upright.Width, upright.Height)
+	drawn, err := f.draw(upright, p.Faces(0))
 	if err != nil {
 		return err
 	}
-	if hasExtension(f.output, ".mp4") {
-		recorder := capture.NewRecorder(f.output, 3*time.Second, nil)
+	return writePhoto(drawn, f.output)
+}
+
+func writePhoto(drawn *capture.Frame, output string) error {
+	if hasExtension(output, ".mp4") {
+		recorder := capture.NewRecorder(output, 3*time.Second, nil)
 		err := recorder.Write(drawn)
 		return errors.Join(err, recorder.Close())
 	}
@@ -206,5 +241,5 @@ func processPhoto(p *pipeline.Pipeline, photo *capture.Frame, f processFlags) er
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(f.output, jpeg, 0o644)
+	return os.WriteFile(output, jpeg, 0o644)
 }

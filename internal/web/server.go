@@ -17,6 +17,7 @@ import (
 	"facelive/internal/config"
 	"facelive/internal/engine/gallery"
 	"facelive/internal/history"
+	"facelive/internal/history/redact"
 	"facelive/internal/kiosk"
 	"facelive/internal/notify/links"
 	"facelive/internal/people"
@@ -32,6 +33,7 @@ var openAPI []byte
 type Options struct {
 	Library *gallery.Library
 	History *history.History
+	Folders *history.Folders
 	People  *people.Registry
 	Jobs    *jobs.Runner
 	Hub     *cameras.Hub
@@ -65,6 +67,7 @@ type server struct {
 	decoding                                                   sync.Mutex // one photo at a time, to bound memory
 	demoClip                                                   func() (string, error)
 	gate                                                       accounts.Gate
+	reviews                                                    *redact.Reviews
 	grants                                                     grants
 }
 
@@ -76,6 +79,7 @@ func New(options Options) http.Handler {
 		viewers: make(seats, options.Config.Stream.MaxViewers), listeners: make(seats, mostListeners), uploads: make(seats, mostUploads),
 		cutters: make(seats, mostCutters), previews: make(seats, mostPreviews), converters: make(seats, mostConverters),
 	}
+	s.reviews = redact.NewReviews(s.Library, s.History, s.Jobs, s.Scratch)
 	s.demoClip = sync.OnceValues(s.composeDemo)
 	mux := http.NewServeMux()
 	for _, r := range s.routes() {

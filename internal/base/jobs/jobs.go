@@ -16,10 +16,11 @@ type Kind string
 
 // The kinds of job.
 const (
-	Training Kind = "training" // the people's models
-	Naming   Kind = "naming"   // the stored sightings, after a change to the people
-	Grouping Kind = "grouping" // the nameless sightings into strangers
-	Indexing Kind = "indexing" // recorded video
+	Training  Kind = "training"  // the people's models
+	Naming    Kind = "naming"    // the stored sightings, after a change to the people
+	Grouping  Kind = "grouping"  // the nameless sightings into strangers
+	Indexing  Kind = "indexing"  // recorded video
+	Redacting Kind = "redacting" // one file, to find its faces or to hide them
 )
 
 // State says where a job stands.
@@ -116,7 +117,7 @@ func (r *Runner) Request(kind Kind) (ended <-chan struct{}, err error) {
 // Retry starts the jobs that failed or were cancelled, once they have rested.
 func (r *Runner) Retry() {
 	for _, s := range r.Statuses() {
-		if s.Kind != Indexing && (s.State == Failed || s.State == Cancelled) { // only a user starts indexing
+		if s.Kind != Indexing && s.Kind != Redacting && (s.State == Failed || s.State == Cancelled) { // only a user starts those
 			_, _ = r.Request(s.Kind) // the kind is known
 		}
 	}

@@ -73,13 +73,14 @@ func (ff *frameFaces) Same(t *track.Track, i int, doubt bool) bool {
 	return true
 }
 
+const mostBlurredSteps = 3
+
 // tolerateBlur reports whether a face that does not match its track moves so fast
 // that blur explains it, which is accepted for a few steps in a row. If so, it marks
 // the face as not to be sampled, and the track to be checked again.
 func (ff *frameFaces) tolerateBlur(t *track.Track, i int) bool {
-	const mostSteps = 3
 	s := ff.states[t]
-	if s.blurredSteps >= mostSteps || !ff.movesFast(t, i) {
+	if s.blurredSteps >= mostBlurredSteps || !ff.movesFast(t, i) {
 		return false
 	}
 	s.blurredSteps++

@@ -41,6 +41,10 @@ type Options struct {
 	KeepCrops bool
 	// KeepHistory keeps every sample taken, also those that have left the set.
 	KeepHistory bool
+	// Glimpses also tells of faces that were seen too briefly to start a track: each ends, with the id 0.
+	Glimpses bool
+	// Saw, if set, is told of the faces in each frame that is analysed. Their boxes are those of the tracks' paths.
+	Saw func(*capture.Frame, []face.Box)
 	// LastTrack is the number after which its tracks are counted.
 	LastTrack int
 	// Overrule, if set, lays what a user has decided of a track over its verdict, and reports whether they gave it its name.
@@ -115,6 +119,19 @@ func (p *Pipeline) Look(f *capture.Frame) error {
 	return p.analyse(f)
 }
 
+// Follow is like [Pipeline.Look], but searches for new faces only as often as [Pipeline.Feed] does.
+func (p *Pipeline) Follow(f *capture.Frame) error { return p.analyse(f) }
+
+// Recheck has the face that was last seen in a box compared with its track at the next frame, however alike they look
+// and however fast it moves.
+func (p *Pipeline) Recheck(box face.Box) {
+	for _, s := range p.living {
+		if s.motion.Box.IoU(box) > 0.5 {
+			s.mismatched, s.blurredSteps = true, mostBlurredSteps
+		}
+	}
+}
+
 func (p *Pipeline) analyse(f *capture.Frame) error {
 	began := time.Now()
 	if gap := f.Time - p.lastAnalysed; p.options.Continuous && gap > 2*time.Second {
@@ -172,6 +189,9 @@ func (p *Pipeline) step(f *capture.Frame, found []face.Detection, located []*tra
 	boxes := make([]face.Box, len(found))
 	for i, d := range found {
 		boxes[i] = d.Box
+	}
+	if p.options.Saw != nil {
+		p.options.Saw(f, boxes)
 	}
 	owners, ended := p.tracker.Step(f.Time, boxes, ff)
 	p.endTracks(ended)
@@ -264,6 +284,8 @@ func (p *Pipeline) endTracks(tracks []*track.Track) {
 		if s.id != 0 {
 			p.recent.remember(s)
 			p.wall.remember(s)
+		}
+		if s.id != 0 || p.options.Glimpses {
 			p.listen(Event{Ended, s.snapshot()})
 		}
 	}

@@ -12,6 +12,11 @@ import (
 // another core meanwhile, and then flushes it, also after an error. It calls afterFrame
 // for each frame fed. With allFrames, it also decodes and feeds those that [Pace] skips.
 func (p *Pipeline) Play(ctx context.Context, source capture.Source, allFrames bool, afterFrame func(*capture.Frame) error) error {
+	return p.PlayWith(ctx, source, allFrames, p.Feed, afterFrame)
+}
+
+// PlayWith is like [Pipeline.Play], for a caller that chooses which frames the pipeline gets.
+func (p *Pipeline) PlayWith(ctx context.Context, source capture.Source, allFrames bool, feed, afterFrame func(*capture.Frame) error) error {
 	defer p.Flush()
 	ctx, stop := context.WithCancel(ctx)
 	frames := make(chan *capture.Frame, 8)
@@ -25,7 +30,7 @@ func (p *Pipeline) Play(ctx context.Context, source capture.Source, allFrames bo
 		if err != nil {
 			continue // wait for the reader, since the caller closes its source
 		}
-		err = p.Feed(f)
+		err = feed(f)
 		if err == nil && p.checkPass != nil {
 			err = p.checkPass(f.Time)
 		}
