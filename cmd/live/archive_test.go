@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/base64"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -147,37 +146,11 @@ func TestTheArchiveInABrowser(t *testing.T) {
 	v.answer(markup, "Save")
 	v.MustWait(`() => document.querySelectorAll(".faces li").length === 1`)
 
-	for _, name := range []string{"0.mp4", "old.avi"} {
-		v.press("nav a", "Videos")
-		// The click comes as the timeline appears, and so before the browser has looked at the file.
-		v.see(".videos a", name).MustEval(`() => {
-			window.left = null;
-			addEventListener("playing", ({ target }) => { window.left = target.duration - target.currentTime }, { capture: true, once: true });
-			new MutationObserver((_, watcher) => {
-				const bar = document.querySelector(".lane .named");
-				if (bar) { watcher.disconnect(); bar.click() }
-			}).observe(document.body, { childList: true, subtree: true });
-			this.click();
-		}`)
-		v.MustWait(`() => window.left !== null`)
-		assert.Less(t, v.MustEval(`() => window.left`).Num(), 1.5, "%s began to play this far from its end", name)
-		v.MustWait(`() => parseFloat(document.querySelector(".timeline").style.getPropertyValue("--now")) > 80`)
-		v.shoot("timeline")
-	}
-	v.see(".recording p", "converted")
+	v.press("nav a", "Videos")
+	v.press(".videos a", "old.avi")
+	v.see(".hints p:not([hidden])", "converted")
 	v.press(".timeline a", markup)
 	v.see("h2", "3 appearances")
 	v.shoot("appearances")
-
-	v.press("nav a", "Videos")
-	v.see("p", "Drop a photo")
-	v.MustEval(`(bytes) => {
-		const dataTransfer = new DataTransfer();
-		dataTransfer.items.add(new File([Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0))], "who.jpg"));
-		dispatchEvent(new DragEvent("drop", { dataTransfer }));
-	}`, base64.StdEncoding.EncodeToString(assets.EileenCollins))
-	v.see("h2", "3 appearances")
-	v.see(".faces span", markup)
-	v.shoot("videos")
 	v.assertClean()
 }

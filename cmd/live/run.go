@@ -69,7 +69,8 @@ they do.`,
 	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each finished track")
 	flags.BoolVar(&f.boxes, "boxes", false, "with --json, add each track's boxes")
 	flags.BoolVar(&f.noWebcam, "no-webcam", false, "with no SOURCE, leave the webcam closed, as for browsing the archive")
-	flags.StringArrayVar(&given.Index, "index", nil, "index this `path` in the background; may be repeated")
+	flags.StringArrayVar(&given.Index, "index", nil, "index this `path` in the background, and watch it; may be repeated")
+	flags.StringArrayVar(&given.IndexRoots, "index-root", nil, "let the web app index folders within this `folder`; may be repeated")
 	flags.BoolVar(&given.Kiosk.Enabled, "kiosk", false, "serve a check-in kiosk too, whose screens use their own cameras")
 	flags.BoolVar(&given.Clips, "clips", false, "keep a clip of each visit")
 	flags.BoolVar(&given.ClipSound, "clip-sound", false, "keep the cameras' sound in their clips")
@@ -115,6 +116,7 @@ func (f runFlags) settings(flags *pflag.FlagSet, given config.Config, sources []
 		"host":       func() { c.Access.Hosts = given.Access.Hosts },
 		"mqtt":       func() { c.MQTT.Broker = given.MQTT.Broker },
 		"index":      func() { c.Index = given.Index },
+		"index-root": func() { c.IndexRoots = given.IndexRoots },
 		"kiosk":      func() { c.Kiosk.Enabled = given.Kiosk.Enabled },
 		"liveness":   func() { c.Kiosk.Liveness = given.Kiosk.Liveness },
 		"self-enrol": func() { c.Kiosk.SelfEnrol = given.Kiosk.SelfEnrol },

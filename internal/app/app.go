@@ -100,8 +100,7 @@ func Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	var waitForJobs func()
-	site.Jobs, waitForJobs = startJobs(ctx, site)
+	waitForJobs := startJobs(ctx, &site)
 	defer waitForJobs()
 	defer stop()
 

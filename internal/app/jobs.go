@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
@@ -12,16 +11,18 @@ import (
 )
 
 // startJobs keeps the people's models and the sightings' names current until ctx
-// ends, and indexes the folders in the settings. wait returns when that has stopped.
-func startJobs(ctx context.Context, site web.Options) (runner *jobs.Runner, wait func()) {
-	runner = jobs.NewRunner(ctx, site.Hub, site.Log)
+// ends, and the folders indexed. It sets the site's Jobs and Folders. wait returns when that has stopped.
+func startJobs(ctx context.Context, site *web.Options) (wait func()) {
+	runner := jobs.NewRunner(ctx, site.Hub, site.Log)
 	runner.Add(jobs.Training, site.Library.Update)
 	site.History.AddJobs(runner)
-	if len(site.Config.Index) > 0 {
-		runner.Add(jobs.Indexing, func(ctx context.Context, progress jobs.Progress) error { return index(ctx, site, progress) })
-		_ = runner.Start(jobs.Indexing) // the kind is known
+	var roots []string
+	if site.Watch { // a kiosk beside it may share the data folder and the settings
+		roots = site.Config.IndexRoots
 	}
+	site.Jobs, site.Folders = runner, history.NewFolders(site.History, runner, site.Config.Index, roots, site.Log)
 	var watching sync.WaitGroup
+	watching.Go(func() { site.Folders.Watch(ctx) })
 	watching.Go(func() {
 		site.Library.Watch(ctx, site.Log, func() {
 			_ = runner.Start(jobs.Training) // a new person is named only once it has run
@@ -37,7 +38,7 @@ func startJobs(ctx context.Context, site web.Options) (runner *jobs.Runner, wait
 			}
 		}
 	})
-	return runner, func() {
+	return func() {
 		stopped := make(chan struct{})
 		go func() {
 			defer close(stopped)
@@ -49,21 +50,4 @@ func startJobs(ctx context.Context, site web.Options) (runner *jobs.Runner, wait
 		case <-time.After(3 * time.Second): // it is in the middle of learning, which the next start takes up
 		}
 	}
-}
-
-func index(ctx context.Context, site web.Options, progress jobs.Progress) error {
-	var failed int
-	err := site.History.Showing(progress).Index(ctx, site.Config.Index, history.ReadWith(site.Library.Pack), jobs.Workers(ctx), func(o history.Outcome) {
-		switch o.Result {
-		case history.Failed:
-			failed++
-			site.Log.Warn("a file cannot be indexed", "file", o.Source, "reason", o.Reason)
-		case history.Indexed:
-			site.Log.Info("indexed", "file", o.Source, "tracks", o.Tracks)
-		}
-	})
-	if err == nil && failed > 0 {
-		return fmt.Errorf("%d of the files could not be read; the log says which", failed)
-	}
-	return err
 }

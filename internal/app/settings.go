@@ -59,7 +59,7 @@ func (o Options) reload(ctx context.Context, s *setup.Setup) {
 			return
 		case settings := <-o.Reloads:
 			if !reflect.DeepEqual(settings, withStartOnly(settings, o.Settings)) {
-				o.Log.Warn("listen, access, stream, kiosk.words, index and pprof change only when facelive starts again")
+				o.Log.Warn("listen, access, stream, kiosk.words, index, index_roots and pprof change only when facelive starts again")
 			}
 			err := errors.Join(checkFiles(ctx, settings.Cameras), checkKiosk(settings.Kiosk))
 			if err == nil {
@@ -76,7 +76,8 @@ func (o Options) reload(ctx context.Context, s *setup.Setup) {
 
 // withStartOnly returns settings with those that are read only at the start taken from others.
 func withStartOnly(c, from config.Config) config.Config {
-	c.Listen, c.Access, c.Stream, c.Kiosk.Words, c.Index, c.Pprof = from.Listen, from.Access, from.Stream, from.Kiosk.Words, from.Index, from.Pprof
+	c.Listen, c.Access, c.Stream, c.Kiosk.Words, c.Pprof = from.Listen, from.Access, from.Stream, from.Kiosk.Words, from.Pprof
+	c.Index, c.IndexRoots = from.Index, from.IndexRoots
 	return c
 }
 

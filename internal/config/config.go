@@ -37,6 +37,7 @@ type Config struct {
 	Discovery  string
 	Kiosk      Kiosk
 	Index      []string
+	IndexRoots []string `yaml:"index_roots"`
 	Stream     Stream
 	Access     Access
 	Keep       Keep
@@ -155,6 +156,9 @@ func Load(file string) (Config, error) {
 	for i := range c.Index {
 		resolve(&c.Index[i])
 	}
+	for i := range c.IndexRoots {
+		resolve(&c.IndexRoots[i])
+	}
 	return c, nil
 }
 
@@ -187,6 +191,9 @@ func (c *Config) checkValues() error {
 	}
 	if _, err := netip.ParseAddrPort(c.Discovery); err != nil {
 		return Mistake{"discovery", "discovery should be an IP address and a port, such as 239.255.255.250:3702"}
+	}
+	if i := slices.Index(c.IndexRoots, ""); i >= 0 {
+		return Mistake{fmt.Sprint("index_roots.", i), "each of index_roots should be the path of a folder"}
 	}
 	if !tidyStrictness(&c.Strictness) {
 		return Mistake{"strictness", errStrictness.Error()}

@@ -86,8 +86,11 @@ kiosk:
   # A file with the screen's wording, as `facelive kiosk --sample-words` prints it.
   words: ""
 
-# Files and folders to index in the background, at the start and when asked.
+# Files and folders to index in the background, and to watch for changes.
 index: []
+# Folders within which an administrator may add more in the web app. They can
+# then see every video and photo below these. With none, the app adds none.
+index_roots: []
 
 stream:
   # Viewers get a picture of at most this height. Encoding costs by the pixel.

@@ -30,9 +30,13 @@ func describe(path string) (store.File, error) {
 var footage = strings.Fields(`.mp4 .m4v .mov .mkv .webm .avi .wmv .asf .ts .mts .m2ts .mpg .mpeg .vob .flv .3gp .ogv .mxf .dv .dav
 	.h264 .264 .h265 .265 .hevc .jpg .jpeg .png .heic .heif .avif .webp .tif .tiff .bmp .gif`)
 
-// isFootage reports whether a file is, or is meant to be, a video or a photo.
-func isFootage(ctx context.Context, path string) bool {
-	if slices.Contains(footage, strings.ToLower(filepath.Ext(path))) {
+func isNamedAsFootage(path string) bool {
+	return slices.Contains(footage, strings.ToLower(filepath.Ext(path)))
+}
+
+// IsFootage reports whether a file is, or is meant to be, a video or a photo.
+func IsFootage(ctx context.Context, path string) bool {
+	if isNamedAsFootage(path) {
 		return true
 	}
 	if _, err := capture.ReadPhoto(path); !errors.Is(err, capture.ErrNotPhoto) {
@@ -69,7 +73,7 @@ func (h *History) Locate(video string) (string, error) {
 }
 
 // Forget erases the tracks of the files at or below a path, which need not exist any
-// more. A video stays while a copy of it is indexed elsewhere.
+// more. A video stays while a copy of it is indexed elsewhere. Watching passes them over from then on.
 func (h *History) Forget(ctx context.Context, path string) (outcomes []Outcome, err error) {
 	files, err := h.filesAt(ctx, path)
 	if err != nil {
@@ -82,6 +86,9 @@ func (h *History) Forget(ctx context.Context, path string) (outcomes []Outcome, 
 			return nil, err
 		}
 		paths = append(append(paths, f.Path), gone...)
+	}
+	if err := h.store.MarkForgotten(files); err != nil {
+		return nil, err
 	}
 	erased, err := h.store.ForgetFiles(paths)
 	if err != nil {

@@ -17,12 +17,16 @@ type History struct {
 	store    *store.Store
 	progress jobs.Progress
 
-	naming, grouping turn
+	naming, grouping, peeking turn
+	wishes                    *wishes
 }
 
 // New returns a library's history.
 func New(library *gallery.Library) *History {
-	return &History{library: library, store: library.Store, progress: jobs.Silent, naming: make(turn, 1), grouping: make(turn, 1)}
+	return &History{
+		library: library, store: library.Store, progress: jobs.Silent,
+		naming: make(turn, 1), grouping: make(turn, 1), peeking: make(turn, 2), wishes: &wishes{},
+	}
 }
 
 // Showing returns the same history, with its slow steps shown.
@@ -32,13 +36,14 @@ func (h *History) Showing(progress jobs.Progress) *History {
 	return &shown
 }
 
-// AddJobs lets a runner name and group the sightings.
+// AddJobs lets a runner name and group the sightings, and trace videos.
 func (h *History) AddJobs(runner *jobs.Runner) {
 	runner.Add(jobs.Naming, func(ctx context.Context, progress jobs.Progress) error { return h.Showing(progress).Name(ctx) })
 	runner.Add(jobs.Grouping, func(ctx context.Context, progress jobs.Progress) error { return h.Showing(progress).Group(ctx) })
+	runner.Add(Tracing, func(ctx context.Context, progress jobs.Progress) error { return h.Showing(progress).traceWanted(ctx) })
 }
 
-// turn is a lock whose wait can be cancelled.
+// turn is a lock, for as many as it has room for, whose wait can be cancelled.
 type turn chan struct{}
 
 func (t turn) do(ctx context.Context, work func(context.Context) error) error {

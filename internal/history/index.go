@@ -57,8 +57,12 @@ type indexing struct {
 // side. Each file is stored whole or not at all, so a run that is cut off is taken up by the
 // next. A bad file is reported and stops nothing. Calls of report do not overlap.
 func (h *History) Index(ctx context.Context, paths []string, read Reader, abreast int, report func(Outcome)) error {
+	return h.indexFound(ctx, walk.Files(paths...), read, abreast, report)
+}
+
+func (h *History) indexFound(ctx context.Context, found []walk.File, read Reader, abreast int, report func(Outcome)) error {
 	x := &indexing{History: h, read: read, report: report, disk: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	files, err := x.plan(ctx, paths)
+	files, err := x.plan(ctx, found)
 	if err != nil {
 		return err
 	}
@@ -82,7 +86,7 @@ func (h *History) Index(ctx context.Context, paths []string, read Reader, abreas
 
 // plan reports the files that need no work, and returns the rest. The largest are
 // first, so that no core is left alone with one at the end.
-func (x *indexing) plan(ctx context.Context, paths []string) (files []store.File, err error) {
+func (x *indexing) plan(ctx context.Context, all []walk.File) (files []store.File, err error) {
 	stored, errFiles := x.store.Files("")
 	videos, errVideos := x.store.Videos()
 	if err := cmp.Or(errFiles, errVideos); err != nil {
@@ -96,7 +100,7 @@ func (x *indexing) plan(ctx context.Context, paths []string) (files []store.File
 		unchanged[store.File{Path: f.Path, Size: f.Size, Modified: f.Modified}] = byID[f.Video]
 	}
 	met := map[string]bool{}
-	for _, found := range walk.Files(paths...) {
+	for _, found := range all {
 		file, err := describe(found.Path)
 		video := unchanged[file]
 		switch {
@@ -111,7 +115,7 @@ func (x *indexing) plan(ctx context.Context, paths []string) (files []store.File
 				}
 			}
 			x.tell(Outcome{file.Path, Known, video.Tracks, ""})
-		case !found.Named && !isFootage(ctx, file.Path):
+		case !found.Named && !IsFootage(ctx, file.Path):
 			x.tell(Outcome{Source: file.Path, Result: Skipped})
 		case err != nil:
 			x.tell(Outcome{file.Path, Failed, 0, err.Error()})
@@ -182,7 +186,7 @@ func (x *indexing) take(ctx context.Context, file store.File, progress func(floa
 		if err != nil {
 			return 0, err
 		}
-		return len(r.Tracks), x.store.AddVideo(r.Video, file, store.Reading{Network: x.network(), Tracks: r.Tracks, Heirs: heirs})
+		return len(r.Tracks), x.store.AddVideo(r.Video, file, store.Reading{Network: x.network(), Tracks: r.Tracks, Thumbnail: r.Thumbnail, Heirs: heirs})
 	})
 	outcome.Tracks, _ = tracks.(int)
 	if err != nil {

@@ -22,29 +22,36 @@ func (u Unusable) Unwrap() error { return u.error }
 // SearchPhoto is like [History.Search], for a face in a file, picked as by [enroll.Options].
 // It stores nothing of it. Each confidence is that of being that face.
 func (h *History) SearchPhoto(ctx context.Context, path string, pick int, f Filter) ([]store.Appearance, error) {
+	_, found, err := h.SearchFace(ctx, path, enroll.Options{Face: pick}, f)
+	return found, err
+}
+
+// SearchFace is like [History.SearchPhoto], and also returns the face that it sought, as a JPEG.
+func (h *History) SearchFace(ctx context.Context, path string, which enroll.Options, f Filter) (sought []byte, found []store.Appearance, err error) {
 	if err := h.Name(ctx); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if err := h.describe(ctx); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	enroller, err := enroll.New(ctx, h.library, enroll.Options{Face: pick, Force: true}, jobs.Silent)
+	which.Force = true
+	enroller, err := enroll.New(ctx, h.library, which, jobs.Silent)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	offer := enroller.Read(ctx, store.Person{}, path)
 	if offer.Err != nil {
-		return nil, Unusable{offer.Err}
+		return nil, nil, Unusable{offer.Err}
 	}
 	var photos []recognize.Photo
 	for _, p := range offer.Photos {
 		photos = append(photos, p.Vectors)
 	}
-	found, err := h.like(ctx, photos)
-	if err != nil {
-		return nil, err
+	found, err = h.like(ctx, photos)
+	if err == nil {
+		found, err = h.filter(found, f)
 	}
-	return h.filter(found, f)
+	return offer.Photos[0].Crop, found, err
 }
 
 // like returns the sightings that would be named as these photos' person, if nobody else were

@@ -43,75 +43,91 @@ func Clips(appearances []store.Appearance) (clips []Clip) {
 // WriteReel joins clips, with their sound, in an MP4 file of the first one's size. It
 // leaves out photos, and returns the reel's length. An earlier file stays until the new one is whole.
 func (h *History) WriteReel(ctx context.Context, clips []Clip, output string) (length time.Duration, err error) {
-	paths := map[string]string{}
+	r := reel{}
+	err = h.writeReel(ctx, &r, clips, output)
+	return r.length, err
+}
+
+// WritePiece is like [History.WriteReel] for one clip. It returns the time in the video of the piece's first frame.
+func (h *History) WritePiece(ctx context.Context, c Clip, output string) (start time.Duration, err error) {
+	r := reel{}
+	err = h.writeReel(ctx, &r, []Clip{c}, output)
+	return r.start, err
+}
+
+func (h *History) writeReel(ctx context.Context, r *reel, clips []Clip, output string) error {
+	sources := map[string]store.Video{} // by id, each with a path that holds it now
 	var moving []Clip
 	for _, c := range clips { // a missing file is better found now than after an hour
 		v, err := h.store.Video(c.Video)
 		if err == nil && !v.Photo {
 			moving = append(moving, c)
-			paths[c.Video], err = h.Locate(c.Video)
+			v.Source, err = h.Locate(c.Video)
+			sources[c.Video] = v
 		}
 		if err != nil {
-			return 0, err
+			return err
 		}
 	}
 	file, err := renameio.NewPendingFile(output, renameio.WithTempDir(filepath.Dir(output)), renameio.WithPermissions(0o644), renameio.WithExistingPermissions())
 	if err != nil {
-		return 0, fmt.Errorf("%s cannot be written: %w", output, cmp.Or(errors.Unwrap(err), err))
+		return fmt.Errorf("%s cannot be written: %w", output, cmp.Or(errors.Unwrap(err), err))
 	}
 	defer file.Cleanup() //nolint:errcheck // only after a failure is there anything to remove
-	length, err = h.cut(ctx, moving, paths, file.Name())
-	if err != nil {
-		return 0, err
+	r.output = file.Name()
+	if err := h.cut(ctx, r, moving, sources); err != nil {
+		return err
 	}
-	return length, file.CloseAtomicallyReplace()
+	return file.CloseAtomicallyReplace()
 }
 
-// cut takes the videos' paths by id.
-func (h *History) cut(ctx context.Context, clips []Clip, paths map[string]string, output string) (length time.Duration, err error) {
-	r := reel{output: output}
+func (h *History) cut(ctx context.Context, r *reel, clips []Clip, sources map[string]store.Video) (err error) {
 	defer func() { err = errors.Join(err, r.close()) }()
 	for i, c := range clips {
 		h.progress("Cutting the reel", i, len(clips))
-		if err := r.add(ctx, paths[c.Video], c); err != nil {
-			return 0, fmt.Errorf("%s: %w", paths[c.Video], err)
+		if err := r.add(ctx, sources[c.Video], c); err != nil {
+			return fmt.Errorf("%s: %w", sources[c.Video].Source, err)
 		}
 	}
 	if r.recorder == nil {
-		return 0, Mistake("there is no video to make a reel of")
+		return Mistake("there is no video to make a reel of")
 	}
-	return r.length, nil
+	return nil
 }
 
 type reel struct {
 	output   string
 	recorder *capture.Recorder
 	length   time.Duration
+	start    time.Duration // of its first frame, in that one's video
 
 	path  string
 	video *capture.Video // stays open between its clips, since some formats can be read only from the start
 }
 
-func (r *reel) add(ctx context.Context, path string, c Clip) error {
-	if path != r.path {
-		video, err := capture.OpenFile(ctx, path)
+func (r *reel) add(ctx context.Context, v store.Video, c Clip) error {
+	if v.Source != r.path {
+		video, err := capture.OpenFile(ctx, v.Source)
 		if err != nil {
 			return err
 		}
 		if r.video != nil {
 			r.video.Close()
 		}
-		r.path, r.video = path, video
+		r.path, r.video = v.Source, video
 	}
 	first, err := r.video.SkipTo(c.From)
 	shift := r.length - first
-	for at := first; err == nil && at <= c.To; at, err = r.video.Next() {
+	for at := first; err == nil && at <= max(c.To, first); at, err = r.video.Next() {
 		f, err := r.video.Frame()
+		if err == nil {
+			f, err = f.Turned(v.Rotate / 90)
+		}
 		if err != nil {
 			return err
 		}
 		if r.recorder == nil {
-			r.recorder = capture.NewRecorder(r.output, r.video.Interval(), nil)
+			r.recorder, r.start = capture.NewRecorder(r.output, r.video.Interval(), nil), first
 		}
 		if at == first {
 			r.recorder.Splice(r.video, first, r.length)

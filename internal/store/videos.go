@@ -18,6 +18,10 @@ type Video struct {
 	Length   float64 `json:"length"` // in seconds
 	Recorded Moment  `json:"recorded"`
 	Tracks   int     `json:"tracks"`
+	// Rotate is the degrees clockwise that set it upright, after any turn that the file asks for itself.
+	Rotate int `json:"rotate"`
+	// Traced means that it was read for its tracks' boxes and its thumbnail, which format 1 and its workers did not keep.
+	Traced bool `json:"traced"`
 }
 
 // File is a place where a video lay. While its size and time hold, it is not read again.
@@ -28,7 +32,7 @@ type File struct {
 	Rotate string
 }
 
-const selectVideos = "SELECT id, source, pack, photo, length, recorded, (SELECT count(*) FROM sightings WHERE video = videos.id AND NOT expired) AS tracks FROM videos "
+const selectVideos = "SELECT id, source, pack, photo, length, recorded, rotate, traced, (SELECT count(*) FROM sightings WHERE video = videos.id AND NOT expired) AS tracks FROM videos "
 
 // Videos returns all, the latest recorded first.
 func (s *Store) Videos() ([]Video, error) {
@@ -59,6 +63,7 @@ type Track struct {
 	Start, End float64
 	Samples    []face.Sample
 	Picture    bool
+	Boxes      []Box
 	// Best and Others have only their Crop and Detection set.
 	Best   Photo
 	Others []Photo
@@ -80,6 +85,8 @@ func (s *Store) DecidedTracks(video string) (tracks []DecidedTrack, err error) {
 type Reading struct {
 	Network string
 	Tracks  []Track
+	// Thumbnail is a JPEG, if the video is traced.
+	Thumbnail []byte
 	// Heirs gives, for each of the video's [Store.DecidedTracks], the numbers of the tracks that show that face, the likest first.
 	Heirs map[string][]int
 }
@@ -96,8 +103,12 @@ func (s *Store) AddVideo(v Video, file File, r Reading) error {
 		if err != nil {
 			return err
 		}
-		if _, err := tx.Exec("INSERT INTO videos VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET pack = excluded.pack",
-			v.ID, file.Path, v.Pack, v.Photo, v.Length, v.Recorded); err != nil {
+		if _, err := tx.Exec(`INSERT INTO videos VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+			ON CONFLICT (id) DO UPDATE SET pack = excluded.pack, rotate = excluded.rotate, traced = excluded.traced`,
+			v.ID, file.Path, v.Pack, v.Photo, v.Length, v.Recorded, v.Rotate, v.Traced); err != nil {
+			return err
+		}
+		if err := execEach(tx, []any{v.ID, r.Thumbnail}, "DELETE FROM thumbnails WHERE video = ?1", "INSERT INTO thumbnails SELECT ?1, ?2 WHERE length(?2) > 0"); err != nil {
 			return err
 		}
 		for _, t := range r.Tracks {
@@ -119,6 +130,9 @@ func addTrack(tx *sqlx.Tx, v Video, network string, t Track) error {
 	faces := Faces{Network: network, Pack: v.Pack, Samples: t.Samples, Crops: append([]Photo{t.Best}, t.Others...)}
 	if _, err := tx.Exec("INSERT INTO sightings (id, video, track, began, ended, quality, network, picture) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
 		id, v.ID, t.Number, t.Start, t.End, faces.quality(), network, t.Picture); err != nil {
+		return err
+	}
+	if err := addBoxes(tx, id, t.Boxes); err != nil {
 		return err
 	}
 	return addFaces(tx, id, faces)
@@ -178,9 +192,11 @@ func (s *Store) PlaceFile(file File, gone []string) error {
 }
 
 func placeFile(tx *sqlx.Tx, f File) error {
-	_, err := tx.Exec(`INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?);
-		UPDATE videos SET source = (SELECT min(path) FROM files WHERE video = id) WHERE id = ?`, f.Path, f.Video, f.Size, f.Modified, f.Video)
-	return err
+	return execEach(tx, []any{f.Path, f.Video, f.Size, f.Modified},
+		"INSERT OR REPLACE INTO files VALUES (?1, ?2, ?3, ?4)",
+		"UPDATE videos SET source = (SELECT min(path) FROM files WHERE video = id) WHERE id = ?2",
+		"DELETE FROM bad_files WHERE path = ?1",
+		"DELETE FROM forgotten_files WHERE size = ?3 AND modified = ?4")
 }
 
 func dropFiles(tx *sqlx.Tx, paths []string) error {

@@ -69,6 +69,8 @@ func TestOnlyIndexedFilesAreServed(t *testing.T) {
 func TestBlurHidesTheArchive(t *testing.T) {
 	s := newSite(t, func(o *Options) { o.Config.Blur = overlay.BlurStrangers })
 	video := s.index()
-	s.refuses(403, "blurred", "GET /api/videos/"+video.ID+"/file", "")
+	for _, part := range []string{"/file", "/clip.mp4", "/thumbnail.jpg"} {
+		s.refuses(403, "blurred", "GET /api/videos/"+video.ID+part, "")
+	}
 	assert.NotEqual(t, 200, s.open("GET /api/tracks/"+video.ID+"-1/crop.jpg", nil).StatusCode)
 }

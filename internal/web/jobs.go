@@ -12,7 +12,11 @@ func (s *server) listJobs(w http.ResponseWriter, _ *http.Request) error {
 }
 
 func (s *server) startJob(w http.ResponseWriter, r *http.Request) error {
-	return done(w, s.Jobs.Start(jobs.Kind(r.PathValue("kind"))))
+	kind := jobs.Kind(r.PathValue("kind"))
+	if kind == jobs.Indexing {
+		return done(w, s.Folders.Retry())
+	}
+	return done(w, s.Jobs.Start(kind))
 }
 
 func (s *server) cancelJob(w http.ResponseWriter, r *http.Request) error {

@@ -8,7 +8,14 @@ import { button, el, fill, sentence } from "./dom.js";
 const [whileRunning, whileIdle] = [1100, 4000];
 
 /** @type {Record<string, string>} */
-const titles = { training: "Learning faces", naming: "Naming faces", grouping: "Grouping strangers", indexing: "Indexing" };
+const titles = {
+  training: "Learning faces",
+  naming: "Naming faces",
+  grouping: "Grouping strangers",
+  tracing: "Finding boxes",
+  indexing: "Indexing",
+  redacting: "Redacting",
+};
 
 /** Fires a job's kind when it stops running. */
 const endings = new EventTarget();

@@ -10,16 +10,18 @@ import { cameraPages } from "./cameras.js";
 import { corrections } from "./corrections.js";
 import { button, el, empty, fill, messageOf, sentence } from "./dom.js";
 import { connect, feed } from "./feed.js";
+import { folders } from "./folders.js";
 import { watchJobs } from "./jobs.js";
 import { kiosk } from "./kiosk-page.js";
 import { live } from "./live.js";
 import { people } from "./people.js";
 import { person } from "./person.js";
+import { move, restore } from "./place.js";
 import { redaction } from "./redaction.js";
 import { refresh, refreshBy } from "./refresh.js";
 import { settings } from "./settings.js";
 import { stranger, strangers } from "./strangers.js";
-import { video } from "./timeline.js";
+import { video } from "./video.js";
 import { videos } from "./videos.js";
 
 let leaving = new AbortController();
@@ -42,7 +44,10 @@ async function route(again) {
     document.querySelector("main")?.replaceWith(page);
     page.focus({ preventScroll: true });
   };
-  if (!again) show();
+  if (!again) {
+    show();
+    scrollTo(0, 0);
+  }
   try {
     await draw(page, section, id, new URLSearchParams(query), signal);
   } catch (error) {
@@ -56,7 +61,9 @@ async function route(again) {
     fill(page, empty("This page cannot be shown", sentence(messageOf(error)), ...actions));
     feed.addEventListener("open", refresh, { signal });
   }
-  if (again && !signal.aborted) show();
+  if (signal.aborted) return;
+  if (again) show();
+  else restore(page, signal);
 }
 
 /**
@@ -70,8 +77,9 @@ function draw(page, section, id, query, signal) {
   if (section === "people") return id ? person(page, id, signal) : people(page, signal);
   if (section === "activity") return activity(page, query, signal);
   if (section === "strangers") return id ? stranger(page, id) : strangers(page, signal);
+  if (section === "videos" && id === "folders") return folders(page, signal);
   if (section === "videos" && id && query.has("redact")) return redaction(page, id, signal);
-  if (section === "videos") return id ? video(page, id, Number(query.get("t")) || 0, signal) : videos(page, signal);
+  if (section === "videos") return id ? video(page, id, Number(query.get("t")) || 0, signal) : videos(page, query, signal);
   if (section === "corrections") return corrections(page, query.get("person"));
   if (section === "attendance") return id === "in" ? rollCall(page, signal) : attendance(page, query, signal);
   if (section === "kiosk") return kiosk(page, signal);
@@ -92,8 +100,12 @@ feed.addEventListener("open", async () => {
   for (const link of document.querySelectorAll("[data-needs]"))
     link.toggleAttribute("hidden", !(link.getAttribute("data-needs") === "kiosk" ? server.kiosk : server.watch));
 });
-addEventListener("hashchange", () => {
+// This comes before every hashchange, and also between two entries of the history that have one address.
+addEventListener("popstate", () => {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close(); // its question was about the page before
+});
+addEventListener("hashchange", (change) => {
+  move(change);
   route(false);
 });
 const menu = /** @type {HTMLButtonElement} */ (document.getElementById("menu"));

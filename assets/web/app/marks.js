@@ -1,10 +1,10 @@
-/** Boxes and names over a camera's picture. They are elements, so they are sharp at any size. */
+/** Boxes and names over a picture. They are elements, so they are sharp at any size. */
 import { button, el } from "./dom.js";
 import { who } from "./format.js";
 
 /**
- * A face whose box is in shares of the picture.
- * @typedef {import("./api.js").Face} Mark
+ * A face whose box is in shares of the picture. A label stands in for its name.
+ * @typedef {import("./api.js").Face & {label?: string}} Mark
  * @typedef {{x: number, y: number, width: number, height: number}} Area in pixels
  */
 
@@ -41,6 +41,23 @@ export class MarkHistory {
       return { ...face, box: /** @type {Mark["box"]} */ (face.box.map((from, i) => from + (to[i] - from) * share)) };
     });
   }
+}
+
+/**
+ * Where a face is at a time, if it was seen near enough to that.
+ * @param {number[][]} boxes each a time and then a box, in order
+ * @param {number} time
+ * @returns {Mark["box"] | undefined}
+ */
+export function boxAt(boxes, time) {
+  const reach = 0.25;
+  const i = boxes.findLastIndex(([at]) => at <= time + 0.002); // times are rounded to milliseconds
+  if (i < 0) return undefined;
+  const [[from, ...box], next] = [boxes[i], boxes[i + 1]];
+  // A busy camera is looked at seldom. A face that has hardly moved meanwhile keeps its name.
+  const longestGap = next && Math.hypot(next[1] - box[0], next[2] - box[1]) < box[2] / 2 ? 4 : 1;
+  if (!next || next[0] - from > longestGap) return time - from <= reach ? /** @type {Mark["box"]} */ (box) : undefined;
+  return /** @type {Mark["box"]} */ (box.map((share, k) => share + ((next[k + 1] - share) * (time - from)) / (next[0] - from)));
 }
 
 export class MarkLayer {
@@ -93,11 +110,12 @@ export class MarkLayer {
   #fill(face) {
     const part = this.#parts.get(face.track) ?? this.#add(face);
     const { box, label } = Object.assign(part, { face, shown: performance.now() });
-    const text = face.status === "undecided" ? (face.flaw ?? "") : who(face);
+    const name = face.label ?? who(face);
+    const text = face.status === "undecided" ? (face.flaw ?? "") : name;
     const action = face.name ? "Confirm or change" : "Name this face";
     box.disabled = document.body.dataset.role === "viewer";
     box.title = box.disabled ? "" : action;
-    box.ariaLabel = box.disabled ? who(face) : `${who(face)}. ${action}`;
+    box.ariaLabel = box.disabled ? name : `${name}. ${action}`;
     box.dataset.status = label.dataset.status = face.status;
     if (label.textContent !== text) label.textContent = text;
     box.hidden = false;

@@ -63,6 +63,7 @@ CREATE TABLE sightings (
   judged     INTEGER NOT NULL DEFAULT 0,
   status     TEXT NOT NULL DEFAULT 'unknown',
   opinion    TEXT REFERENCES people ON DELETE SET NULL,
+  closest    TEXT REFERENCES people ON DELETE SET NULL, -- whom the confidence is about, if there is no opinion
   claim      REAL NOT NULL DEFAULT 0, -- settles which of two faces in view gets a name
   confidence REAL NOT NULL DEFAULT 0,
   dismissed  INTEGER NOT NULL DEFAULT 0, -- it is like something that is not a person
@@ -85,6 +86,7 @@ CREATE INDEX sightings_by_time ON sightings (began) WHERE camera IS NOT NULL;
 CREATE INDEX sightings_by_visit ON sightings (visit) WHERE visit IS NOT NULL;
 CREATE INDEX sightings_by_network ON sightings (network, judged);
 CREATE INDEX sightings_by_opinion ON sightings (opinion) WHERE opinion IS NOT NULL;
+CREATE INDEX sightings_by_closest ON sightings (closest, confidence) WHERE closest IS NOT NULL;
 CREATE INDEX sightings_by_decided ON sightings (decided) WHERE decided IS NOT NULL;
 CREATE INDEX sightings_by_person ON sightings (person, began) WHERE person IS NOT NULL;
 CREATE INDEX sightings_by_formerly ON sightings (formerly) WHERE formerly IS NOT NULL;
@@ -219,6 +221,12 @@ CREATE TRIGGER photo_moved AFTER UPDATE OF person, aside ON photos BEGIN
   UPDATE people SET edition = edition + 1 WHERE id IN (OLD.person, NEW.person);
 END;
 
+-- The photo that a user chose to stand for a person. It has no foreign key to them, so that undoing a merge brings it back.
+CREATE TABLE portraits (
+  person TEXT PRIMARY KEY,
+  photo  TEXT NOT NULL UNIQUE REFERENCES photos ON DELETE CASCADE
+);
+
 -- Who a sighting is not, by its facts. With no person, it is not anybody.
 CREATE TABLE refusals (
   sighting TEXT NOT NULL REFERENCES sightings ON DELETE CASCADE ON UPDATE CASCADE,
@@ -324,3 +332,46 @@ CREATE TABLE approved_days (
   author_via     TEXT NOT NULL
 );
 CREATE INDEX approved_days_by_time ON approved_days (began);
+
+ALTER TABLE videos ADD COLUMN rotate INTEGER NOT NULL DEFAULT 0; -- degrees clockwise that set it upright, after any turn that it asks for itself
+ALTER TABLE videos ADD COLUMN traced INTEGER NOT NULL DEFAULT 0; -- it was read for its tracks' boxes and its thumbnail, which format 1 did not keep
+CREATE INDEX videos_by_time ON videos (recorded DESC, source, id);
+
+-- Where a track's face is in its video.
+CREATE TABLE boxes (
+  sighting TEXT PRIMARY KEY REFERENCES sightings ON DELETE CASCADE ON UPDATE CASCADE,
+  boxes    BLOB NOT NULL
+);
+
+CREATE TABLE thumbnails (
+  video TEXT PRIMARY KEY REFERENCES videos ON DELETE CASCADE,
+  jpeg  BLOB -- NULL once a face has been erased from the video, so that no other is made
+);
+-- However a track goes, the picture that may show its face goes with it.
+CREATE TRIGGER track_deleted AFTER DELETE ON sightings WHEN OLD.video IS NOT NULL AND NOT OLD.expired BEGIN
+  INSERT OR REPLACE INTO thumbnails SELECT id, NULL FROM videos WHERE id = OLD.video;
+END;
+CREATE TRIGGER track_expired AFTER UPDATE OF expired ON sightings WHEN OLD.video IS NOT NULL AND NEW.expired AND NOT OLD.expired BEGIN
+  INSERT OR REPLACE INTO thumbnails SELECT id, NULL FROM videos WHERE id = OLD.video;
+  DELETE FROM boxes WHERE sighting = NEW.id;
+END;
+
+-- The folders that were added in the web app, to be watched.
+CREATE TABLE folders (path TEXT PRIMARY KEY);
+
+-- The watched files that could not be read, as they were then.
+CREATE TABLE bad_files (
+  path     TEXT PRIMARY KEY,
+  size     INTEGER NOT NULL,
+  modified INTEGER NOT NULL,
+  reason   TEXT NOT NULL,
+  tries    INTEGER NOT NULL,
+  tried    INTEGER NOT NULL
+);
+
+-- What `index --forget` was given, so that watching does not bring it back. It holds no name.
+CREATE TABLE forgotten_files (
+  size     INTEGER NOT NULL,
+  modified INTEGER NOT NULL,
+  PRIMARY KEY (size, modified)
+) WITHOUT ROWID;
