@@ -7,6 +7,7 @@ TARGET := "$(DESTDIR)"$(WHERE)
 READY := $(ENV)/.ready
 PATCHELF := $(ENV)/tools/bin/patchelf
 NTFY := $(ENV)/ntfy/bin/ntfy
+OTIO := $(ENV)/otio/bin/python
 WEB_READY := assets/web/node_modules/.package-lock.json
 SDK_READY := internal/web/compreface/testdata/sdk/node_modules/.package-lock.json
 
@@ -26,12 +27,12 @@ export PKG_CONFIG := $(ENV)/bin/pkg-config
 export PKG_CONFIG_PATH := $(ENV)/lib/pkgconfig
 TOOLS := PATH="$(ENV)/bin:$$PATH"
 YES := $(if $(filter conda,$(notdir $(CONDA))),,--yes)
-TEST := $(TOOLS) FACELIVE_NTFY=$(NTFY) FACELIVE_OFFLINE=1 go test -tags matprofile
+TEST := $(TOOLS) FACELIVE_NTFY=$(NTFY) FACELIVE_OTIO=$(OTIO) FACELIVE_OFFLINE=1 go test -tags matprofile
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unversioned)
 SOAK ?= 30m
 FUZZ ?= 20s
 
-.PHONY: build demo bundle install uninstall package test promises race fuzz soak bench browser ntfy lint env prerequisites clean
+.PHONY: build demo bundle install uninstall package test promises race fuzz soak bench browser ntfy otio lint env prerequisites clean
 
 build: $(READY)
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/facelive ./cmd/live
@@ -58,14 +59,14 @@ uninstall:
 package: bundle
 	tar -C dist --owner=0 --group=0 -czf "dist/facelive-$(VERSION)-linux-$$(go env GOARCH).tar.gz" facelive
 
-test: $(READY) $(SDK_READY) browser ntfy
+test: $(READY) $(SDK_READY) browser ntfy otio
 	$(TEST) ./...
 
 # The part of the tests that compares this tree with the released commit.
 promises: $(READY)
 	$(TEST) ./internal/lab/promises
 
-race: $(READY) $(SDK_READY) browser ntfy
+race: $(READY) $(SDK_READY) browser ntfy otio
 	$(TEST) -race -timeout 60m ./...
 
 # The tests run only each parser's seeds.
@@ -100,6 +101,12 @@ browser:
 ntfy: | $(READY)
 	@test -x $(NTFY) || "$(CONDA)" create --quiet --yes --prefix $(ENV)/ntfy --override-channels --channel conda-forge ntfy >&2 || \
 	echo "ntfy could not be installed, so the test against it is skipped." >&2
+
+# Likewise OpenTimelineIO, which reads the editors' timelines back. conda-forge does not have it.
+otio: | $(READY)
+	@test -x $(ENV)/otio/bin/otiocat || { "$(CONDA)" create --quiet --yes --prefix $(ENV)/otio --override-channels --channel conda-forge python=3.12 pip && \
+	$(OTIO) -m pip install --quiet --root-user-action ignore -r internal/history/export/selects/testdata/requirements.txt; } >&2 || \
+	{ rm -rf $(ENV)/otio; echo "OpenTimelineIO could not be installed, so the tests that use it are skipped." >&2; }
 
 # For running go by hand: eval "$(make -s env)"
 env: $(READY)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,7 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"facelive/capture"
 	"facelive/internal/engine/pipeline"
+	"facelive/internal/history"
 	"facelive/internal/history/export"
 	"facelive/internal/store"
 	"facelive/recognize"
@@ -45,6 +48,7 @@ type trackPrinter struct {
 	format format
 	tracks []pipeline.Track   // of this file
 	rows   []store.Appearance // of all files
+	leads  map[string]time.Duration
 }
 
 func (p *trackPrinter) add(path string, t pipeline.Track) error {
@@ -53,11 +57,15 @@ func (p *trackPrinter) add(path string, t pipeline.Track) error {
 	case asJSONLines:
 		return p.printJSON(r)
 	case asCSV, asVTT:
+		if _, probed := p.leads[path]; !probed {
+			footage, _ := capture.Probe(context.Background(), path) // a photo has no lead
+			p.leads = map[string]time.Duration{path: footage.Lead}
+		}
 		row := store.Appearance{Source: path, Track: r.Track, Start: r.Start, End: r.End, Name: r.Name}
 		if r.Name != nil {
 			row.Confidence = r.Confidence
 		}
-		p.rows = append(p.rows, row)
+		p.rows = append(p.rows, history.Delayed(row, p.leads[path]))
 	default:
 		t.Samples = nil
 		p.tracks = append(p.tracks, t)
@@ -80,7 +88,7 @@ func (p *trackPrinter) endFile(path string, interval time.Duration, whole bool) 
 
 func (p *trackPrinter) end() error {
 	if p.format == asCSV || p.format == asVTT {
-		return p.printAppearances(p.rows, p.format)
+		return p.printAppearances(p.rows, p.format, false)
 	}
 	return nil
 }

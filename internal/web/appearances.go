@@ -1,12 +1,13 @@
 package web
 
 import (
-	"bytes"
-	"io"
+	"cmp"
+	"encoding/base64"
 	"net/http"
 	"slices"
 
 	"facelive/internal/base/jobs"
+	"facelive/internal/engine/enroll"
 	"facelive/internal/history"
 	"facelive/internal/store"
 )
@@ -18,8 +19,8 @@ func filterOf(r *http.Request) history.Filter {
 
 func (s *server) find(w http.ResponseWriter, r *http.Request) ([]store.Appearance, error) {
 	who := r.URL.Query().Get("person")
-	if who == "" {
-		return nil, refuse(http.StatusBadRequest, "give person, as a name or an id")
+	if who == "" && r.URL.Query().Get("file") == "" {
+		return nil, refuse(http.StatusBadRequest, "give person, as a name or an id, or only file for everybody in it")
 	}
 	if err := s.awaitJob(w, r, jobs.Naming); err != nil {
 		return nil, err
@@ -32,50 +33,40 @@ func (s *server) search(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return replyFound(w, r, found)
+	return replyFound(w, r, found, nil)
 }
 
 func (s *server) searchPhoto(w http.ResponseWriter, r *http.Request) error {
-	face, err := number(r, "face", 0, 1000)
-	if err != nil {
+	face, errFace := number(r, "face", 0, 1000)
+	ask, errAsk := flag(r, "ask")
+	if err := cmp.Or(errFace, errAsk); err != nil {
 		return err
 	}
 	return s.withUpload(w, r, func(path string) error {
 		s.decoding.Lock()
 		defer s.decoding.Unlock()
-		found, err := s.History.SearchPhoto(r.Context(), path, face, filterOf(r))
+		sought, found, err := s.History.SearchFace(r.Context(), path, enroll.Options{Face: face, Ask: ask}, filterOf(r))
 		switch {
 		case is[history.Unusable](err):
 			return refusal(err)
 		case err != nil:
 			return err
 		}
-		return replyFound(w, r, found)
+		return replyFound(w, r, found, sought)
 	})
 }
 
-func replyFound(w http.ResponseWriter, r *http.Request, found []store.Appearance) error {
+// replyFound takes the face that was sought as a JPEG, or nil.
+func replyFound(w http.ResponseWriter, r *http.Request, found []store.Appearance, sought []byte) error {
 	some, err := page(r, found)
 	if err != nil {
 		return err
 	}
-	return reply(w, map[string]any{"count": len(found), "seconds": history.ScreenTime(found), "appearances": some})
-}
-
-func (s *server) exportSearch(mediaType, name string, write func(io.Writer, []store.Appearance) error) func(http.ResponseWriter, *http.Request) error {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		var text bytes.Buffer
-		found, err := s.find(w, r)
-		if err == nil {
-			err = write(&text, found)
-		}
-		if err != nil {
-			return err
-		}
-		s.logExport(r, store.DidExportAppearances, peopleIn(found)...)
-		w.Header().Set("Content-Disposition", `attachment; filename="`+name+`"`)
-		return send(w, mediaType+"; charset=utf-8", text.Bytes())
+	answer := map[string]any{"count": len(found), "seconds": history.ScreenTime(found), "appearances": some}
+	if sought != nil {
+		answer["face"] = "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(sought)
 	}
+	return reply(w, answer)
 }
 
 func peopleIn(found []store.Appearance) (ids []string) {

@@ -375,7 +375,7 @@ paths:
     get:
       summary: List the people, by name
       parameters:
-        - { name: q, in: query, description: A part of the name; case and accents do not count., schema: { type: string } }
+        - { name: q, in: query, description: "Parts of the name, in any order. Case, accents, hyphens and apostrophes do not count.", schema: { type: string } }
       responses:
         "200":
           description: The people
@@ -407,8 +407,134 @@ paths:
   /api/people/{id}/portrait.jpg:
     parameters: [$ref: "#/components/parameters/id"]
     get:
-      summary: Get a person's first photo
+      summary: Get the photo that was chosen as a person's portrait, or else their first
       responses: *picture
+  /api/people/{id}/portrait:
+    parameters: [$ref: "#/components/parameters/id"]
+    put:
+      summary: Choose which of a person's photos is their portrait
+      requestBody:
+        content:
+          application/json:
+            schema:
+              { type: object, required: [photo], properties: { photo: { type: string } } }
+      responses: *done
+  /api/people/{id}/differ:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      summary: Decide that two people are not one, so that they are not suggested as a pair
+      requestBody:
+        content:
+          application/json:
+            schema:
+              { type: object, required: [from], properties: { from: { type: string } } }
+      responses: *done
+  /api/strangers/{id}/differ:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      summary: Decide that two strangers are not one
+      requestBody:
+        content:
+          application/json:
+            schema:
+              { type: object, required: [from], properties: { from: { type: integer } } }
+      responses: *done
+  /api/people/{id}/near-misses:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: List the nameless faces that came closest to a person
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200":
+          description: The likeliest, each with the confidence of being that person, and the count of all
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [count, appearances]
+                properties:
+                  count: { type: integer }
+                  appearances: { type: array, items: { $ref: "#/components/schemas/Appearance" } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      summary: Say which faces are a person, and which are not
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              description: At most 500 ids of sightings in all.
+              properties:
+                "yes": { type: array, items: { type: string } }
+                "no": { type: array, items: { type: string } }
+                together: { type: boolean, description: Accept faces that were refused with seen_together. }
+      responses:
+        "201":
+          description: A decision of the kind not, and one of the kind confirm, if there are faces for each
+          content:
+            application/json:
+              schema:
+                { type: array, items: { $ref: "#/components/schemas/Decision" } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/suggestions/near-misses:
+    get:
+      summary: List the people who have near misses
+      parameters: [$ref: "#/components/parameters/wait"]
+      responses:
+        "200":
+          description: Those with the most to gain first
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [person, count]
+                  properties: { person: { $ref: "#/components/schemas/Person" }, count: { type: integer } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/suggestions/people:
+    get:
+      summary: List pairs of people who may be one
+      parameters:
+        - { name: person, in: query, description: "Only pairs with this person, who is then the first of each.", schema: { type: string } }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200":
+          description: The pairs, the likest first
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [both, likeness]
+                  properties:
+                    both: { type: array, minItems: 2, maxItems: 2, items: { $ref: "#/components/schemas/Person" } }
+                    likeness: { type: number, description: The cosine between their faces. }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/suggestions/strangers:
+    get:
+      summary: List pairs of strangers who may be one
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200":
+          description: The pairs, the likest first
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [both, likeness]
+                  properties:
+                    both: { type: array, minItems: 2, maxItems: 2, items: { $ref: "#/components/schemas/Stranger" } }
+                    likeness: { type: number, description: The cosine between their faces. }
+        default: { $ref: "#/components/responses/Problem" }
   /api/people/{id}/merge:
     parameters: [$ref: "#/components/parameters/id"]
     post:
@@ -439,13 +565,80 @@ paths:
       responses:
         "200": { description: What goes, content: { application/json: { schema: { $ref: "#/components/schemas/Erasure" } } } }
         default: { $ref: "#/components/responses/Problem" }
+  /api/uploads/room:
+    get:
+      summary: Ask whether a file would be refused for its size (413) or for lack of room (507)
+      parameters: [{ name: bytes, in: query, required: true, schema: { type: integer } }]
+      responses: *done
+  /api/uploads:
+    post:
+      summary: Find the faces in a photo or a video, and keep only those, for an hour
+      description: The body is the file itself, as for /api/photos.
+      requestBody: { content: { "*/*": {} } }
+      responses:
+        "201":
+          description: The upload
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id, faces]
+                properties:
+                  id: { type: string }
+                  faces: { type: array, description: Data URLs., items: { type: string } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/uploads/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    delete:
+      summary: Remove an upload's faces
+      responses: *done
+  /api/enrolments:
+    post:
+      summary: Enrol faces from uploads, judged together
+      requestBody:
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/Subject"
+                - type: object
+                  required: [faces]
+                  properties:
+                    faces:
+                      type: array
+                      maxItems: 200
+                      items:
+                        type: object
+                        required: [upload]
+                        properties: { upload: { type: string }, face: { type: integer, description: "Which of several, from 1." } }
+      responses:
+        "200":
+          description: What came of each face
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [person, results]
+                properties:
+                  person: { nullable: true, description: Null if they are new and no face was accepted., allOf: [$ref: "#/components/schemas/Person"] }
+                  results:
+                    type: array
+                    items:
+                      type: object
+                      required: [result]
+                      properties:
+                        result: { type: string, enum: [accepted, repeat, refused] }
+                        refusal: { type: object, description: As the body of any refusal. }
+        default: { $ref: "#/components/responses/Problem" }
   /api/photos:
     post:
       summary: Enrol a photo or a video
-      description: The body is the file itself, of at most 64 MB, sent within 10 minutes. At most 8 uploads may be under way.
+      description: The body is the file itself, of at most 8 GB, sent with no pause of a minute. At most 8 uploads may be under way.
       parameters:
         - { name: person, in: query, description: A person's id., schema: { type: string } }
         - { name: name, in: query, description: "Or else a name, which makes a person if nobody has it.", schema: { type: string } }
+        - { name: new, in: query, description: Make a person even if somebody has that name., schema: { type: boolean } }
+        - { name: ask, in: query, description: "Refuse several faces even if one stands out, and list them.", schema: { type: boolean } }
         - { name: face, in: query, description: "Which of several faces, from 1.", schema: { type: integer } }
         - { name: force, in: query, description: Accept a face that was refused with can_force., schema: { type: boolean } }
       requestBody: { content: { "*/*": {} } }
@@ -636,7 +829,7 @@ paths:
       responses: *done
     delete:
       summary: Cancel a job
-      description: What it has done stays. Indexing then waits to be started, and the others start again within an hour.
+      description: What it has done stays. It starts again within an hour, if there is work for it.
       responses: *done
 
   /api/strangers:
@@ -703,7 +896,10 @@ paths:
       - { name: to, in: query, schema: { type: string } }
     get:
       summary: Search files and cameras for a person
-      parameters: [$ref: "#/components/parameters/person", $ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      parameters:
+        - &whose { name: person, in: query, description: "A name or an id. With only file, everybody in it.", schema: { type: string } }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
       responses: &found
         "200":
           description: A page of appearances, and the count and screen time of all
@@ -715,11 +911,13 @@ paths:
                 properties:
                   count: { type: integer }
                   seconds: { type: number }
+                  face: { type: string, description: "In a search by photo, the face that was sought, as a data URL." }
                   appearances: { type: array, items: { $ref: "#/components/schemas/Appearance" } }
         default: { $ref: "#/components/responses/Problem" }
     post:
       summary: Search files and cameras for the face in a photo, which is not stored
       parameters:
+        - { name: ask, in: query, description: "Refuse several faces even if one stands out, and list them.", schema: { type: boolean } }
         - { name: face, in: query, description: "Which of several faces, from 1.", schema: { type: integer } }
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/offset"
@@ -728,24 +926,73 @@ paths:
   /api/appearances.csv:
     parameters: *filters
     get:
-      summary: Export a person's appearances
-      parameters: [$ref: "#/components/parameters/person"]
+      summary: Export appearances, with times as a player counts them
+      parameters: [*whose, { name: dates, in: query, description: Adds a column with the date and time., schema: { type: boolean } }]
       responses:
         "200": { description: The sheet, content: { text/csv: {} } }
         default: { $ref: "#/components/responses/Problem" }
   /api/appearances.vtt:
     parameters: *filters
     get:
-      summary: Export a person's appearances in one video as subtitles
-      parameters: [$ref: "#/components/parameters/person"]
+      summary: Export the appearances in one video as subtitles
+      parameters: [*whose]
       responses:
         "200": { description: The subtitles, content: { text/vtt: {} } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/appearances.edl:
+    parameters: *filters
+    get:
+      summary: Export appearances as a CMX 3600 timeline, of files with one frame rate
+      parameters: [*whose]
+      responses:
+        "200": { description: The timeline, content: { text/plain: {} } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/appearances.fcpxml:
+    parameters: *filters
+    get:
+      summary: Export appearances as a timeline for Final Cut Pro or Resolve
+      parameters: [*whose]
+      responses:
+        "200": { description: The timeline, content: { application/octet-stream: {} } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/appearances.xmeml:
+    parameters: *filters
+    get:
+      summary: Export appearances as a timeline for Premiere or Resolve
+      parameters: [*whose]
+      responses:
+        "200": { description: The timeline, content: { application/octet-stream: {} } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/sidecars:
+    parameters: *filters
+    post:
+      summary: Write the names of appearances in XMP sidecars, beside their files
+      parameters: [*whose]
+      responses:
+        "200":
+          description: What came of it
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [written, unchanged, failures]
+                properties:
+                  written: { type: integer }
+                  unchanged: { type: integer }
+                  failures: { type: array, items: { type: string } }
         default: { $ref: "#/components/responses/Problem" }
   /api/videos:
     get:
       summary: List the indexed videos and photos, the latest recorded first
+      description: The header Facelive-Total counts all that pass the filters. It waits for names only if given wait, person or strangers.
       parameters:
         - { name: q, in: query, description: A part of the path., schema: { type: string } }
+        - { name: person, in: query, description: Names or ids of people who are all in it., schema: { type: array, items: { type: string } } }
+        - { name: strangers, in: query, description: Only those with a nameless face., schema: { type: boolean } }
+        - { name: from, in: query, description: A day or an RFC 3339 time., schema: { type: string } }
+        - { name: to, in: query, description: Likewise., schema: { type: string } }
+        - { name: kind, in: query, schema: { type: string, enum: [video, photo] } }
+        - $ref: "#/components/parameters/wait"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/offset"
       responses:
@@ -765,7 +1012,7 @@ paths:
     parameters: [$ref: "#/components/parameters/id"]
     get:
       summary: Get the file itself, if it is still as it was indexed
-      description: Under blur, this and the next two give 403.
+      description: Under blur, this and the next four give 403.
       responses:
         "200": { description: The file }
         "206": { description: A range of it }
@@ -774,7 +1021,10 @@ paths:
     parameters: [$ref: "#/components/parameters/id"]
     get:
       summary: Get 20 s of a video in a form that any browser plays
-      parameters: [{ name: start, in: query, description: In whole seconds., schema: { type: integer } }]
+      description: It is upright. The header Facelive-Start gives the time in the video of its first frame.
+      parameters:
+        - { name: start, in: query, description: In whole seconds., schema: { type: integer } }
+        - { name: seconds, in: query, description: For a shorter one., schema: { type: integer, maximum: 20 } }
       responses:
         "200": { description: The clip, content: { video/mp4: {} } }
         default: { $ref: "#/components/responses/Problem" }
@@ -783,6 +1033,149 @@ paths:
     get:
       summary: Get an indexed photo in a form that any browser shows
       responses: *picture
+  /api/videos/{id}/thumbnail.jpg:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get a small picture of a video or a photo
+      description: It is 404 once any face has been erased from the video.
+      responses: *picture
+  /api/videos/{id}/playback:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get what a player must know of the file itself
+      responses:
+        "200":
+          description: Its times and its size
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [start, lead, width, height, rate]
+                properties:
+                  start: { type: number, description: "The first frame's timestamp in the file, in seconds. All other times in this API count from it." }
+                  lead: { type: number, description: "How long the file plays before its first frame, as when the sound starts earlier." }
+                  width: { type: integer, description: Before the video's rotate. }
+                  height: { type: integer }
+                  rate: { type: number, description: The usual number of frames a second. }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/videos/{id}/boxes:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get where a video's faces are
+      parameters:
+        - { name: from, in: query, description: In whole seconds., schema: { type: integer } }
+        - { name: to, in: query, description: Likewise., schema: { type: integer } }
+      responses:
+        "200":
+          description: >-
+            By track id, boxes as seconds and then left, top, width and height in shares of the upright picture.
+            Between two that are at most a second apart, the face moves in a straight line.
+          content:
+            application/json:
+              schema: { type: object, additionalProperties: { type: array, items: { type: array, items: { type: number } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      summary: Have the job tracing find the boxes and the thumbnail of a video that is not traced
+      responses: *done
+
+  /api/folders:
+    get:
+      summary: List the watched folders, and the roots within which more can be added
+      responses:
+        "200":
+          description: Both
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [roots, folders]
+                properties:
+                  roots: { type: array, items: { type: string } }
+                  folders: { type: array, items: { $ref: "#/components/schemas/Folder" } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      summary: Index and watch a folder within the roots
+      requestBody: { content: { application/json: { schema: { type: object, required: [path], properties: { path: { type: string } } } } } }
+      responses:
+        "201": { description: The folder, content: { application/json: { schema: { $ref: "#/components/schemas/Folder" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Stop watching a folder that was added
+      parameters:
+        - { name: path, in: query, required: true, schema: { type: string } }
+        - { name: forget, in: query, description: Erase its files' tracks too., schema: { type: boolean } }
+      responses:
+        "200":
+          description: It is removed
+          content: { application/json: { schema: { type: object, required: [tracks_erased], properties: { tracks_erased: { type: integer } } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/folders/browse:
+    get:
+      summary: List the folders in a folder within the roots
+      parameters: [{ name: path, in: query, description: "With none, the roots are listed.", schema: { type: string } }]
+      responses:
+        "200":
+          description: The listing
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [path, parent, folders, footage]
+                properties:
+                  path: { type: string }
+                  parent: { type: string, description: Empty for a root. }
+                  folders: { type: array, items: { type: string } }
+                  footage: { type: integer, description: "The files in it, but not below it, that are named as videos or photos." }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/videos/{id}/redaction:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get the review of a video's or a photo's redaction
+      description: >-
+        A review lives in memory. It goes at a restart, when any face is erased, when its video is forgotten, and when eight
+        others have been used since. Under blur, all of its routes give 403.
+      responses: &redaction
+        "200": { description: The review, content: { application/json: { schema: { $ref: "#/components/schemas/Redaction" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    put:
+      summary: Choose whom to hide, and how. A file that was rendered for another choice is dropped
+      requestBody: { content: { application/json: { schema: { $ref: "#/components/schemas/RedactionChoice" } } } }
+      responses: *redaction
+    delete:
+      summary: Drop the review and its file, and stop its job
+      responses:
+        "204": { description: It is gone }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/videos/{id}/redaction/analysis:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      summary: Start to find the faces, as the job redacting
+      description: 409 means that the job is busy with something else.
+      responses: *redaction
+  /api/videos/{id}/redaction/tracks/{track}/face.jpg:
+    parameters: [$ref: "#/components/parameters/id", $ref: "#/components/parameters/track"]
+    get:
+      summary: Get the best view of a track's face
+      responses: *picture
+  /api/videos/{id}/redaction/preview.jpg:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      summary: Get one frame as it will be rendered
+      parameters: [{ name: ms, in: query, description: Milliseconds from the first frame., schema: { type: integer } }]
+      responses: *picture
+  /api/videos/{id}/redaction/file:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      summary: Start to render the file, as the job redacting
+      description: 409 means that the job is busy with something else, or that the faces must be found first.
+      responses: *redaction
+    get:
+      summary: Get the rendered file, which is logged as an export
+      responses:
+        "200": { description: The file }
+        "206": { description: A range of it }
+        default: { $ref: "#/components/responses/Problem" }
 
   /whep/{camera}:
     parameters: [$ref: "#/components/parameters/camera"]
@@ -955,7 +1348,7 @@ paths:
                     via: { type: string, description: "app or API, command line, kiosk, CompreFace or Go package." }
                     action:
                       type: string
-                      enum: [enrol, move_photo, merge, merge_strangers, undo, export, export_appearances, export_attendance, backup,
+                      enum: [enrol, move_photo, merge, merge_strangers, undo, export, export_appearances, export_attendance, export_redaction, backup,
                         erase, withdraw, deactivate, erase_photos, erase_stranger, erase_sighting, erase_videos, reject, approve_attendance, reopen_attendance]
                     subjects: { type: array, description: The ids of what it was done to., items: { type: string } }
         default: { $ref: "#/components/responses/Problem" }
@@ -1161,6 +1554,7 @@ paths:
     post:
       summary: Give a person their photo from a roster. Unlike /api/photos, it cannot renew a consent that was withdrawn
       parameters:
+        - { name: ask, in: query, description: "Refuse several faces even if one stands out, and list them.", schema: { type: boolean } }
         - { name: face, in: query, description: "Which of several, from 1", schema: { type: integer } }
         - { name: force, in: query, schema: { type: boolean } }
       requestBody:
@@ -1443,7 +1837,6 @@ components:
     id: { name: id, in: path, required: true, schema: { type: string } }
     limit: { name: limit, in: query, schema: { type: integer, default: 50, maximum: 500 } }
     offset: { name: offset, in: query, schema: { type: integer, default: 0 } }
-    person: { name: person, in: query, required: true, description: An id or a name., schema: { type: string } }
     existing: { name: existing, in: query, description: "Answer 404, and make no camera, if there is none of that name.", schema: { type: boolean } }
     plain: { name: plain, in: query, description: Leave out the boxes and names. Blur stays., schema: { type: boolean } }
     screen:
@@ -1478,7 +1871,64 @@ components:
               can_force: { type: boolean, description: The request would pass with force. }
               seen_together: { type: boolean, description: "Two faces were in view at once, and it would pass with together." }
               faces: { type: array, description: Data URLs of the faces to choose between., items: { type: string } }
+              doubt: { type: string, enum: [poor, unlike, twin], description: "Why a face needs force: twin means that it is very like somebody else." }
+              face: { type: string, description: The data URL of that face. }
+              beside: { type: string, description: "The id of whom it is unlike, or very like." }
   schemas:
+    RedactionChoice:
+      type: object
+      description: With neither keep nor hide, every face is hidden.
+      properties:
+        keep: { type: array, description: The ids of the people whose faces stay., items: { type: string } }
+        hide: { type: array, description: The ids of the only people to hide., items: { type: string } }
+        style: { type: string, enum: [blur, mosaic, fill], default: blur }
+        flips: { type: object, description: "Whether single tracks are hidden, by their keys.", additionalProperties: { type: boolean } }
+        boxes:
+          type: array
+          maxItems: 500
+          items:
+            type: object
+            required: [area, from, to]
+            properties:
+              area: { type: array, description: "Left, top, width and height, as shares of the picture.", items: { type: number } }
+              from: { type: number, description: Seconds from the first frame. }
+              to: { type: number }
+    Redaction:
+      type: object
+      required: [state, choice, tracks, notes]
+      properties:
+        state:
+          type: string
+          enum: [new, analysing, outdated, ready, rendering, rendered]
+          description: Outdated means that the photos of a chosen person have changed since the faces were found.
+        choice: { $ref: "#/components/schemas/RedactionChoice" }
+        chosen: { type: boolean, description: A choice has been put. }
+        progress: { type: number, description: "Of the job, from 0 to 1." }
+        failure: { type: string, description: Why the last job failed. }
+        photo: { type: boolean }
+        last: { type: number, description: The time of the last frame. }
+        interval: { type: number, description: The usual time between frames. }
+        file: { type: string, description: The rendered file's name. }
+        bytes: { type: integer }
+        notes: { type: array, items: { type: string } }
+        tracks:
+          type: array
+          items:
+            type: object
+            required: [track, key, start, end, status, hidden, flipped, doubts]
+            properties:
+              track: { type: integer }
+              key: { type: string }
+              start: { type: number }
+              end: { type: number }
+              middle: { type: number, description: A time at which the face is seen. }
+              box: { type: array, description: "Where it is then, in shares of the picture.", items: { type: number } }
+              status: { type: string, enum: [known, unknown, undecided] }
+              name: { type: string, nullable: true }
+              person: { type: string, nullable: true }
+              hidden: { type: boolean }
+              flipped: { type: boolean }
+              doubts: { type: array, items: { type: string } }
     Role: { type: string, enum: [administrator, viewer, admin], description: admin is taken for administrator. }
     Password: { type: string, minLength: 8, maxLength: 200 }
     GivenCameras:
@@ -1504,6 +1954,7 @@ components:
       properties:
         person: { type: string, description: A person's id. }
         name: { type: string, description: "Or else a name, which makes a person if nobody has it." }
+        new: { type: boolean, description: Make a person even if somebody has that name. }
         force: { type: boolean, description: Accept a face that was refused with can_force. }
         together: { type: boolean, description: "Accept one that was refused with seen_together, as in a mirror." }
     Person:
@@ -1513,7 +1964,10 @@ components:
         id: { type: string }
         name: { type: string }
         photos: { type: integer }
+        tag: { type: string, description: "The start of their id, if somebody else has the same name." }
         photo_ids: { type: array, items: { type: string } }
+        portrait: { type: string, description: One of photo_ids. }
+        origins: { type: object, description: "By a photo's id, where it was taken from.", additionalProperties: { $ref: "#/components/schemas/Appearance" } }
     Camera:
       type: object
       required: [name, kind, state, paused, removable, width, height, fps, face_size, looks_per_second, delay_ms, overloaded, viewers, faces]
@@ -1764,12 +2218,13 @@ components:
         id: { type: integer }
         kind:
           type: string
-          enum: [is, confirm, not, not_a_person, move_photo, merge, same, differ]
-          description: merge is of two people, same of two strangers, and differ takes a face from a stranger.
+          enum: [is, confirm, not, not_a_person, move_photo, merge, same, differ, apart]
+          description: merge and apart are of two people, and same of two strangers. differ takes a face from a stranger, or tells two apart.
         person: { type: string, nullable: true }
         name: { type: string, nullable: true }
-        other: { type: string, nullable: true, description: "The name of whoever was merged, or whom the face had been taken for." }
+        other: { type: string, nullable: true, description: "The name of whoever was merged or told apart, or whom the face had been taken for." }
         stranger: { type: integer, nullable: true, description: The one that the face was put with. }
+        other_stranger: { type: integer, description: The one that they were told apart from. }
         faces: { type: integer, description: The sightings that it is about. }
         photos_added: { type: integer }
         photos_removed: { type: integer, description: "Photos of the face that somebody lost by it, and that an undo gives back." }
@@ -1798,7 +2253,7 @@ components:
       type: object
       required: [kind, state, step, done, total]
       properties:
-        kind: { type: string, enum: [training, naming, grouping, indexing] }
+        kind: { type: string, enum: [training, naming, grouping, tracing, indexing, redacting] }
         state: { type: string, enum: [idle, running, cancelled, failed] }
         step: { type: string }
         done: { type: integer }
@@ -1815,7 +2270,40 @@ components:
         length: { type: number }
         recorded: { type: string, format: date-time }
         tracks: { type: integer }
+        rotate: { type: integer, description: "Degrees clockwise that set it upright, after any turn that the file asks for itself." }
+        traced: { type: boolean, description: Its boxes and its thumbnail have been made. }
+        thumbnail: { type: boolean, description: "In a list, whether thumbnail.jpg may be asked for." }
+        people: { type: integer, description: "In a list, how many people and strangers are in it." }
+        faces:
+          type: array
+          description: In a list, the first six of those, each with their clearest track.
+          items:
+            type: object
+            required: [track, person, name, stranger]
+            properties:
+              track: { type: string }
+              person: { type: string, nullable: true }
+              name: { type: string, nullable: true }
+              stranger: { type: integer, nullable: true }
         appearances: { type: array, items: { $ref: "#/components/schemas/Appearance" } }
+    Folder:
+      type: object
+      required: [path, given, files, tracks, waiting, copying, missing, forgotten, failed, failures]
+      properties:
+        path: { type: string }
+        given: { type: boolean, description: "The settings or a flag name it, so it cannot be removed here." }
+        files: { type: integer, description: Those that are indexed. }
+        tracks: { type: integer }
+        waiting: { type: integer, description: Files that are yet to be read. }
+        copying: { type: integer, description: Files that were changing at the last look. }
+        missing: { type: integer, description: Indexed files that are no longer there. }
+        forgotten: { type: integer, description: Files that are passed over since `index --forget`. }
+        failed: { type: integer }
+        failures:
+          type: array
+          description: The first 100 that could not be read.
+          items: { type: object, required: [path, reason], properties: { path: { type: string }, reason: { type: string } } }
+        problem: { type: string, description: Why the folder itself cannot be looked at. }
     Kind: { type: string, enum: [in, out, void] }
     Record:
       type: object

@@ -5,7 +5,6 @@ import (
 	"net/http/pprof"
 	"slices"
 
-	"facelive/internal/history/export"
 	"facelive/internal/store"
 )
 
@@ -32,7 +31,7 @@ type route struct {
 // A viewer reaches a route with {camera} in it only for a camera of theirs. Any other route for
 // viewers must itself leave out what other cameras saw, or else be wrapped in ofAllCameras.
 func (s *server) routes() []route {
-	return slices.Concat(s.attendanceRoutes(), s.kioskRoutes(), s.deskRoutes(), s.peopleRoutes(), s.videoRoutes(), s.redactionRoutes(), []route{
+	return slices.Concat(s.attendanceRoutes(), s.kioskRoutes(), s.deskRoutes(), s.peopleRoutes(), s.videoRoutes(), s.redactionRoutes(), s.exportRoutes(), []route{
 		{"GET /{$}", viewer, appFiles},
 		{"GET /app/", viewer | tablet, appFiles},
 		{"GET /healthz", anybody, s.health},
@@ -118,8 +117,6 @@ func (s *server) routes() []route {
 		{"POST /api/tracks/{id}/move", administrator, s.moveTrack},
 		{"DELETE /api/tracks/{id}/name", administrator, s.refuseTrack},
 		{"GET /api/appearances", administrator, s.search},
-		{"GET /api/appearances.csv", administrator, s.exportSearch("text/csv", "appearances.csv", export.CSV)},
-		{"GET /api/appearances.vtt", administrator, s.exportSearch("text/vtt", "appearances.vtt", export.VTT)},
 		{"POST /api/appearances", administrator, s.searchPhoto},
 
 		{"GET /whep/{camera}", viewer, noContent},

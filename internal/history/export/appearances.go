@@ -8,13 +8,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"facelive/internal/store"
 )
 
-// CSV writes a row for each appearance.
-func CSV(w io.Writer, appearances []store.Appearance) error {
+// CSV writes a row for each appearance. A dated sheet also says when each began, in the local time zone.
+func CSV(w io.Writer, appearances []store.Appearance, dated bool) error {
 	rows := [][]string{{"source", "track", "start", "end", "name", "confidence"}}
+	if dated {
+		rows[0] = append(rows[0], "date")
+	}
 	decimal := func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 	for _, a := range appearances {
 		var name, confidence string
@@ -24,7 +28,12 @@ func CSV(w io.Writer, appearances []store.Appearance) error {
 		if a.Confidence > 0 {
 			confidence = decimal(a.Confidence)
 		}
-		rows = append(rows, []string{a.Source, strconv.Itoa(a.Track), decimal(a.Start), decimal(a.End), name, confidence})
+		began := a.Recorded.Time
+		if a.Camera == "" {
+			began = began.Add(time.Duration(a.Start * float64(time.Second)))
+		}
+		row := []string{a.Source, strconv.Itoa(a.Track), decimal(a.Start), decimal(a.End), name, confidence, began.Local().Format(time.DateTime)}
+		rows = append(rows, row[:len(rows[0])])
 	}
 	return Sheet(w, rows, false)
 }

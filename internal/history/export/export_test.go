@@ -20,7 +20,7 @@ func TestNamesStayText(t *testing.T) {
 		{Source: "-a,b.mp4", Track: 3, Start: 1, End: 2},
 	}
 	var sheet, subtitles strings.Builder
-	require.NoError(t, CSV(&sheet, appearances))
+	require.NoError(t, CSV(&sheet, appearances, false))
 	assert.Equal(t, "\ufeffsource,track,start,end,name,confidence\r\n\"'-a,b.mp4\",2,3661.5,3661.5,<b>李明</b> & --> x,0.5\r\n"+
 		"\"'-a,b.mp4\",1,0.04,2,'=1+1,1\r\n\"'-a,b.mp4\",3,1,2,,\r\n", sheet.String())
 	require.NoError(t, VTT(&subtitles, appearances))
