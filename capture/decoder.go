@@ -71,7 +71,10 @@ func (d *decoder) flawed() bool {
 }
 
 // frame converts the current picture: upright, with square pixels.
-func (d *decoder) frame() (*Frame, error) {
+func (d *decoder) frame() (*Frame, error) { return d.frameOver(&Frame{}) }
+
+// frameOver is like frame, and may write over one that is no longer needed.
+func (d *decoder) frameOver(f *Frame) (*Frame, error) {
 	p := d.picture
 	want := conversion{format: int(p.format), width: int(p.width) &^ 1, height: int(p.height) &^ 1}
 	if want.width == 0 || want.height == 0 {
@@ -91,7 +94,9 @@ func (d *decoder) frame() (*Frame, error) {
 	if err := d.prepare(want); err != nil {
 		return nil, err
 	}
-	f := blankFrame(want.outWidth, want.height)
+	if f.Width != want.outWidth || f.Height != want.height {
+		f = blankFrame(want.outWidth, want.height)
+	}
 	if err := avError(C.scale_into(d.scaler, p, C.int(want.height), (*C.uint8_t)(&f.Pix[0]), C.int(f.Width), C.int(f.Height))); err != nil {
 		return nil, fmt.Errorf("convert the frame: %w", err)
 	}

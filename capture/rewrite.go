@@ -16,8 +16,8 @@ import (
 )
 
 // Rewrite writes a file that has just been opened to another, in the container that the path's
-// extension names: .mp4, .m4v, .mov or .mkv. edit may draw on each frame, and returns where it
-// drew. Only those parts are taken from the frame; the rest keeps the source's own depth and range.
+// extension names: .mp4, .m4v, .mov or .mkv. edit may draw on each frame, but not keep it, and
+// returns where it drew. Only those parts are taken; the rest keeps the source's own depth and range.
 //
 // Every frame keeps its time, and the sound is copied. So are rotation, timecode and colour tags.
 // Other tags and streams are left out, since they may hold a location or a picture. The notes say,
@@ -27,7 +27,7 @@ func (v *Video) Rewrite(path string, edit func(*Frame) []image.Rectangle) (notes
 	if v.live != nil || v.clock.started {
 		return nil, errors.New("only a file can be rewritten, and only from its start")
 	}
-	r := &rewriter{video: v, last: noTime, packet: C.av_packet_alloc()}
+	r := &rewriter{video: v, frame: &Frame{}, last: noTime, packet: C.av_packet_alloc()}
 	defer func() { err = cmp.Or(err, r.close()) }()
 	for {
 		_, err := v.Next()
@@ -52,6 +52,7 @@ type rewriter struct {
 	stream  *C.AVStream
 	encoder *C.AVCodecContext
 	canvas  *canvas
+	frame   *Frame // the last one, whose memory the next takes
 	sounds  *sounds
 	packet  *C.AVPacket
 	first   time.Duration // the first frame's stamp in the new file
@@ -145,10 +146,11 @@ func copyTags(to **C.AVDictionary, from *C.AVDictionary, keys ...string) {
 
 func (r *rewriter) write(edit func(*Frame) []image.Rectangle) error {
 	v := r.video
-	f, err := v.Frame()
+	f, err := v.decoder.frameOver(r.frame)
 	if err != nil {
 		return err
 	}
+	r.frame, f.Time = f, v.clock.now
 	if err := r.canvas.load(v.decoder.picture); err != nil {
 		return err
 	}

@@ -102,9 +102,12 @@ func (p patch) paint(plane *image.Gray, fill float32) {
 			if len(p.spared) > 0 && p.spares(image.Pt(whole.Min.X+i, y)) {
 				continue
 			}
-			w, old := &columns[i], float32(pix[i])
+			w := &columns[i]
 			value := w.shares[0]*line[0] + w.shares[1]*line[1] + w.shares[2]*line[2] + w.shares[3]*line[3] + w.shares[4]*line[4]
-			pix[i] = byte(old + row.opacity*w.opacity*(value-old) + 0.5)
+			if opacity := row.opacity * w.opacity; opacity < 1 {
+				value += (1 - opacity) * (float32(pix[i]) - value)
+			}
+			pix[i] = byte(value + 0.5)
 		}
 	}
 }

@@ -19,8 +19,8 @@ const (
 	lookBack, heldBytes = 3 * time.Second, 192 << 20
 	// A trail lasts for patience after the detector last saw its face, and for mostPatience while it looks as it did then.
 	patience, mostPatience = 1500 * time.Millisecond, 10 * time.Second
-	// leastMatch is the correlation at which a head is found again by its looks.
-	leastMatch = 0.65
+	// leastMatch is the correlation at which a head is found again by its looks. From sureMatch, the detector is seldom asked.
+	leastMatch, sureMatch = 0.65, 0.85
 )
 
 // trailer follows faces where the pipeline does not: back from where each was first seen, and on
@@ -103,8 +103,13 @@ func (t *trailer) grow(tr *trail, next analysed) (goesOn bool) {
 	if match < leastMatch {
 		box = last.box
 	}
-	seen, detected, errDetect := t.detect(f, box)
-	t.failure = cmp.Or(t.failure, errMatch, errDetect)
+	t.failure = cmp.Or(t.failure, errMatch)
+	seen, detected := sameFace(next.faces, box)
+	if !detected && (match < sureMatch || len(tr.spots)%3 == 0) {
+		var err error
+		seen, detected, err = t.detect(f, box)
+		t.failure = cmp.Or(t.failure, err)
+	}
 	if detected {
 		box, tr.anchor, tr.detected = seen, head(f, seen), f.Time
 	}

@@ -41,7 +41,7 @@ type size struct {
 type step struct{ before, after time.Duration }
 
 // searchEvery is how often all that has changed is searched. A new face is then followed back to where it came from.
-const searchEvery = 480 * time.Millisecond
+const searchEvery = 780 * time.Millisecond
 
 func newWatcher(p *pipeline.Pipeline, d detect.Detector) *watcher {
 	return &watcher{pipeline: p, jumps: map[step]bool{}, trailer: trailer{detector: d, trails: map[spot][]*trail{}}}
@@ -93,9 +93,9 @@ func (w *watcher) isCut(a, b *capture.Frame) bool {
 
 // jumped reports whether a face has changed far more from the second of three frames to the third than it did before.
 func jumped(frames [3]*capture.Frame, box face.Box) bool {
-	const side, least, sudden = 24, 0.08, 5
+	const side, least, sudden = 24, 0.08, 4
 	change := 1 - likeness(frames[1], frames[2], box, side)
-	if change < least || change < sudden*(1-likeness(frames[0], frames[1], box, side)) && change < 0.5 {
+	if change < least || change < sudden*(1-likeness(frames[0], frames[1], box, side)) {
 		return false
 	}
 	look := detect.Assess(frames[1], face.Detection{Box: box})
