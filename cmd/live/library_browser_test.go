@@ -78,12 +78,13 @@ func (v visitor) boxes(name string) float64 {
 func TestThePlayerShowsTheFrameThatATimeMeans(t *testing.T) {
 	testkit.NeedNeural(t)
 	u, dir := newUser(t), numbered(t, map[string]string{
-		"late.mp4": copied + startsAtTen, "sound-first.mp4": soundFirst, "both.mkv": soundFirst + startsAtTen, "sound-first.webm": soundFirst + toWebM, "sound-first.ts": soundFirst,
+		"late.mp4": copied + startsAtTen, "sound-first.mp4": soundFirst, "both.mkv": soundFirst + startsAtTen, "sound-first.webm": soundFirst + toWebM, "transport.ts": soundFirst,
 	})
 	u.run(0, "enroll", "Grace", u.grace)
 	u.run(0, "enroll", "Eileen", u.eileen)
 	u.run(0, "index", dir)
 	v, r := newVisitor(t), u.serve("--no-webcam")
+	var inReel []int // from half a second before her, to the end
 	for _, a := range lines[store.Appearance](t, u.run(0, "search", "Eileen", "--json").out) {
 		name := filepath.Base(a.Source)
 		v.MustNavigate(r.address + "#/videos/" + a.Video + "?t=1.5")
@@ -98,7 +99,10 @@ func TestThePlayerShowsTheFrameThatATimeMeans(t *testing.T) {
 		v.showsFrame(int(10*a.Start+0.5), name)
 		assert.InDelta(t, testkit.Right, v.boxes("Eileen"), 25, name)
 		assert.Equal(t, "0:10 / 0:12", v.MustElement(".player .time").MustText(), name)
-		t.Log(name, "is converted:", !v.MustElement(".hints p").MustProperty("hidden").Bool())
+		assert.Equal(t, strings.HasPrefix(name, "sound-first"), v.MustElement(".hints p").MustProperty("hidden").Bool(), "%s is played as it is", name)
+		for number := int(10*a.Start+0.5) - 5; number < 120; number++ {
+			inReel = append(inReel, number)
+		}
 	}
 
 	// The last is converted, and plays on from one piece into the next.
@@ -116,7 +120,7 @@ func TestThePlayerShowsTheFrameThatATimeMeans(t *testing.T) {
 	video, err := capture.OpenFile(t.Context(), reel)
 	require.NoError(t, err)
 	defer video.Close()
-	for i := range 5 * 20 { // half a second before her, and on to the end
+	for i, want := range inReel {
 		_, err := video.Next()
 		require.NoError(t, err)
 		f, err := video.Frame()
@@ -125,7 +129,7 @@ func TestThePlayerShowsTheFrameThatATimeMeans(t *testing.T) {
 		for bit := range 8 {
 			number += int(f.Pix[8*f.Width+16*bit+8]/128) << bit
 		}
-		require.Equal(t, 100+i%20, number, "frame %d of the reel", i)
+		require.Equal(t, want, number, "frame %d of the reel", i)
 	}
 }
 
@@ -155,7 +159,7 @@ func TestALibraryInABrowser(t *testing.T) {
 	v.press("button", "Add a folder")
 	v.see("dialog button", "#1 & 2")
 	v.MustNavigateBack()
-	v.MustWait(`() => !document.querySelector("dialog") && document.querySelector(".videos")`)
+	v.MustWait(`() => !document.querySelector("dialog") && document.querySelector(".videos") !== null`)
 	v.MustNavigateForward()
 	v.press("button", "Add a folder")
 	v.press("dialog button", "#1 & 2")

@@ -9,8 +9,9 @@ import { count, fileName } from "./format.js";
  * @template T
  * @param {string[]} roots
  * @param {(path: string) => Promise<T>} save
+ * @param {AbortSignal} signal
  */
-export async function pickFolder(roots, save) {
+export async function pickFolder(roots, save, signal) {
   const where = el("strong");
   const about = el("p", { className: "quiet", role: "status" });
   const list = el("ul", "subfolders");
@@ -41,6 +42,7 @@ export async function pickFolder(roots, save) {
     }
   };
   await open(roots.length === 1 ? roots[0] : "");
+  if (signal.aborted) return undefined; // the page was left meanwhile
   return askAndSave("Add a folder", [where, about, list], "Add this folder", () => {
     if (!chosen) throw new Error("open a folder first");
     return save(chosen);

@@ -55,7 +55,7 @@ export async function folders(page, signal) {
   const list = el("ul", "stack folders");
   const update = async () => show(await api("GET", "folders"));
   const add = async () => {
-    if (!(await pickFolder(watched.roots, (path) => api("POST", "folders", { path })))) return;
+    if (!(await pickFolder(watched.roots, (path) => api("POST", "folders", { path }), signal))) return;
     expectJob("indexing");
     await update();
   };
@@ -86,7 +86,7 @@ export async function folders(page, signal) {
     asked = false;
   };
   onJobEnd("indexing", looked, signal);
-  const about = el("p", "quiet", "New, moved and changed files are indexed by themselves. The files are only read.");
+  const about = el("p", "quiet", "New, moved and changed files are indexed by themselves.");
   const title = el("div", "grow", el("h1", {}, "Folders"), about);
   const back = el("a", { className: "button", href: "#/videos" }, "Videos");
   const canAdd = watched.roots.length > 0;

@@ -56,6 +56,11 @@ export class Recording extends EventTarget {
     video.onloadedmetadata = () => this.converted || this.#adopt();
     video.onended = () => this.#ended();
     video.ontimeupdate = () => this.#advance(video.currentTime, !video.requestVideoFrameCallback);
+    video.onseeked = () => {
+      // A browser may not tell of the frame that a seek ends on.
+      const own = video.currentTime - nudge;
+      if (Math.abs(own + this.#offset - this.shown) >= 0.5 / playback.rate) this.#advance(own, true);
+    };
     // A media key, or the system, may do these too.
     video.onpause = () => video.paused && !video.ended && !this.loading && this.#set({ playing: false });
     video.onplay = () => video.paused || this.#set({ playing: true });

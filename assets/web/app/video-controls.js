@@ -3,7 +3,7 @@ import { attempt, el, sentence } from "./dom.js";
 import { clock } from "./format.js";
 
 export const keysHelp =
-  "Space plays. ← and → move 5 s, J and L 30 s, and , and . a frame. B shows boxes, M mutes, F fills the screen.";
+  "Space plays. ← and → move 5 s, J and L 30 s, and the comma and full stop a frame. B shows boxes, M mutes, F fills the screen.";
 
 /**
  * @param {import("./recording.js").Recording} recording
@@ -25,6 +25,7 @@ export function controls(recording, length, player, signal) {
   const full = control("Full screen", () =>
     document.fullscreenElement ? document.exitFullscreen() : player.requestFullscreen(),
   );
+  sound.classList.add("sound");
   boxes.ariaPressed = sound.ariaPressed = "true";
   full.hidden = !document.fullscreenEnabled;
   const slider = el("input", { type: "range", min: "0", max: String(length), step: "any", ariaLabel: "Time" });
