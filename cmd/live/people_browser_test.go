@@ -110,8 +110,8 @@ func (u user) seeNearly(person string) {
 	photo, err := s.Photo(ids[0])
 	require.NoError(u.t, err)
 	random := rand.New(rand.NewPCG(1, 1))
-	for i := range 16 {
-		cosine, values := 0.3+float64(i)/80, make([]float32, len(vectors[0][0]))
+	for i := range 30 {
+		cosine, values := 0.3+float64(i)/150, make([]float32, len(vectors[0][0]))
 		for j, own := range vectors[0].Mean() {
 			values[j] = float32(cosine*float64(own) + random.NormFloat64()*math.Sqrt((1-cosine*cosine)/float64(len(values))))
 		}
@@ -140,6 +140,9 @@ func TestSuggestionsInABrowser(t *testing.T) {
 
 	v.MustElement(".asked .openable").MustClick()
 	require.NoError(t, v.Keyboard.Type(input.KeyY, input.KeyN))
+	for range asked { // to the end, which marks nothing
+		require.NoError(t, v.Keyboard.Type(input.ArrowRight))
+	}
 	v.shoot("asked-large")
 	require.NoError(t, v.Keyboard.Type(input.Escape))
 	v.shoot("suggestions")

@@ -8,8 +8,8 @@ import (
 	"facelive/internal/store"
 )
 
-// worthAsking is the confidence above which a user is asked about a face that got no name.
-const worthAsking = hopeless
+// worthAsking is the confidence above which a user is asked about a face that got no name. Below it, about one in twenty is right.
+const worthAsking = 0.3
 
 // Question is the near misses of one person.
 type Question struct {

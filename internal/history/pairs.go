@@ -49,8 +49,8 @@ func (h *History) PeoplePairs(person string, most int) ([]Pair[store.Person], er
 	})
 }
 
-// StrangerPairs is like [History.PeoplePairs], among the strangers who are seen most. Grouping goes by the mean likeness
-// of single faces, and leaves apart two groups of poor faces whose averages are plainly alike.
+// StrangerPairs is like [History.PeoplePairs], among the strangers who are seen most. Grouping has joined
+// those who are surely one, so these are less alike than a pair of people must be.
 func (h *History) StrangerPairs(most int) ([]Pair[Stranger], error) {
 	const strangers, facesEach = 2000, 8
 	means, errMeans := h.store.StrangerMeans(h.network(), strangers, facesEach)
@@ -72,7 +72,8 @@ func (h *History) StrangerPairs(most int) ([]Pair[Stranger], error) {
 			ids, faces, samples = append(ids, m.Stranger), append(faces, mean), nil
 		}
 	}
-	return neverTogether(alike(ids, h.mapped(faces), h.library.Pack.Thresholds().Same), apart, most, func(id int64) (Stranger, []spans.Span, error) {
+	t := h.library.Pack.Thresholds()
+	return neverTogether(alike(ids, h.mapped(faces), (t.Same+t.Different)/2), apart, most, func(id int64) (Stranger, []spans.Span, error) {
 		s, err := h.Stranger(id)
 		var seen []spans.Span
 		for _, t := range s.Tracks {

@@ -39,7 +39,7 @@ func nearlyAda(t *testing.T) (s *site, ada store.Person, asked []string) {
 	ada = s.enrolAs("Ada", 1)
 	var tracks []store.Track
 	for i := range 40 {
-		tracks = append(tracks, s.blend(10+i, 1, 0.1+float64(i)/80, float64(2*i)))
+		tracks = append(tracks, s.blend(10+i, 1, 0.15+float64(i)/120, float64(2*i)))
 	}
 	s.index("a", tracks...)
 	asked = s.nearMisses(ada)
@@ -148,6 +148,17 @@ func TestSomebodyEnrolledTwiceIsSuggestedUntilToldApartOrSeenTogether(t *testing
 	decisions, err := s.store.Decisions(store.DecisionFilter{Limit: 9})
 	require.NoError(t, err)
 	assert.Len(t, decisions, 2, "the one about Bob goes with him")
+}
+
+func TestTwinsFromOnePhotoAreNotSuggested(t *testing.T) {
+	s := newSite(t, 1)
+	for i, name := range []string{"Castor", "Pollux"} {
+		crop := s.picture(1)
+		crop.Detection.Score -= float64(i) / 100
+		_, _, err := s.EnrolCrop(t.Context(), store.Person{Name: name}, "both.jpg", crop, enroll.Options{Force: true})
+		require.NoError(t, err)
+	}
+	assert.Empty(t, s.pairs())
 }
 
 func TestTwoGroupsOfOneStrangerAreSuggestedUnlessToldApartOrSeenTogether(t *testing.T) {

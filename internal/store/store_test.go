@@ -88,11 +88,12 @@ func TestEnrolJoinsAPersonUnlessANamesakeIsMeant(t *testing.T) {
 	ada := add(t, s, "Ada", photo("a"))
 	same, err := s.Enrol(Enrolment{Person: Person{Name: "ada"}, Photos: photo("b"), Network: network})
 	require.NoError(t, err)
-	assert.Equal(t, Person{ada.ID, "Ada", 2}, same)
+	assert.Equal(t, Person{ID: ada.ID, Name: "Ada", Photos: 2}, same)
 
 	namesake := add(t, s, "Ada", photo("c"))
 	_, err = s.Enrol(Enrolment{Person: Person{Name: "Ada"}, Photos: photo("d"), Network: network})
 	assert.ErrorContains(t, err, ada.ID+", "+namesake.ID)
+	same.Tag = same.ID[:4]
 	assert.Equal(t, []Person{same, namesake}, everyone(t, s))
 }
 
@@ -139,7 +140,7 @@ func TestRenameAndMerge(t *testing.T) {
 
 	require.NoError(t, mergeErr(s, other.ID, ada.ID))
 	require.NoError(t, s.Rename(ada.ID, " Ada  King"))
-	assert.Equal(t, []Person{{ada.ID, "Ada King", 2}}, everyone(t, s))
+	assert.Equal(t, []Person{{ID: ada.ID, Name: "Ada King", Photos: 2}}, everyone(t, s))
 }
 
 func TestEraseLeavesNothingInTheFiles(t *testing.T) {

@@ -63,9 +63,12 @@ func (s *Store) TellApart(person, other, author string) (Decision, error) {
 const peopleApart = `SELECT decision, ifnull((SELECT heir FROM merges WHERE id = d.person), d.person) AS a, ifnull((SELECT heir FROM merges WHERE id = f.person), f.person) AS b
 	FROM decisions AS d CROSS JOIN facts AS f ON decision = d.id WHERE d.kind = 'apart'`
 
-// PeopleApart returns the pairs that a user has told apart, by who they are after any merge, in both orders.
+// PeopleApart returns the pairs that a user has told apart, or enrolled from two faces of one file. They
+// are by who they are after any merge, and in both orders.
 func (s *Store) PeopleApart() (map[[2]string]bool, error) {
-	return pairsOf[string](s.db, "SELECT a, b FROM ("+peopleApart+")")
+	return pairsOf[string](s.db, "SELECT a, b FROM ("+peopleApart+`) UNION ALL
+		SELECT one.person, other.person FROM photos AS one JOIN photos AS other USING (digest, found_by) WHERE one.person < other.person AND digest != ''
+		GROUP BY one.person, other.person, digest HAVING NOT max(one.detection = other.detection)`)
 }
 
 // StrangersApart is like [Store.PeopleApart], for strangers with faces that were decided to differ.

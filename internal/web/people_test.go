@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"facelive/assets"
+	"facelive/face"
 	"facelive/internal/history"
 	"facelive/internal/store"
 	"facelive/internal/testkit"
@@ -111,7 +112,7 @@ func TestUploadsAtOnceAreLimited(t *testing.T) {
 		body, rest := io.Pipe()
 		defer rest.Close()
 		go func() {
-			if response, err := http.Post(s.url+"/api/photos", "image/jpeg", body); err == nil {
+			if response, err := http.Post(s.url+"/api/photos?name=Grace", "image/jpeg", body); err == nil {
 				response.Body.Close()
 			}
 		}()
@@ -145,7 +146,12 @@ func TestEveryRouteThatTakesANameCanMakeANamesake(t *testing.T) {
 	second := s.enrol("name=Ada&new=true&force=true", eileen)
 	s.refuses(400, "2 people are called", "POST /api/photos?name=Ada", grace)
 	s.want(204, "PATCH /api/photos/"+get[personPage](s, "/api/people/"+second.ID).Portrait, `{"name": "Ada", "new": true}`)
-	named := decode[store.Decision](t, s.want(201, "POST /api/decisions", `{"kind": "is", "name": "Ada", "new": true, "force": true, "sighting": "`+s.saw(nil, "door", time.Now())+`"}`).body)
+	vectors, err := s.Library.Store.Vectors(first.ID, s.Library.Pack.Network())
+	require.NoError(t, err)
+	seen, err := s.Library.Store.SaveSighting(store.Sighting{Visit: "1", Camera: "door", Status: "unknown", Start: time.Now(), End: time.Now()},
+		store.Faces{Network: s.Library.Pack.Network(), Samples: []face.Sample{{Vector: vectors[0][0], Quality: 1}}})
+	require.NoError(t, err)
+	named := decode[store.Decision](t, s.want(201, "POST /api/decisions", `{"kind": "is", "name": "Ada", "new": true, "sighting": "`+seen+`"}`).body)
 	all := get[[]store.Person](s, "/api/people")
 	require.Len(t, all, 4)
 	assert.Equal(t, store.Person{ID: first.ID, Name: "Ada", Photos: 1, Tag: first.ID[:4]}, all[0])

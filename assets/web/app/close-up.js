@@ -61,7 +61,7 @@ function open(current) {
     const shown = closeUps.get(current)?.();
     if (!shown) return;
     const [at, length] = [all().indexOf(current), all().length];
-    const more = list?.nextElementSibling?.querySelector("button"); // of a paged list
+    const more = [...(list?.nextElementSibling?.querySelectorAll("button") ?? [])].find((b) => b.textContent === "Show more");
     if (at >= length - 3) more?.click();
     dialog.ariaLabel = title.textContent = shown.title;
     place.textContent = `${at + 1} of ${length}${more ? "+" : ""}`;

@@ -88,5 +88,6 @@ function askIfSame(p, namesakes) {
   const choices = namesakes.map((other) => personChoice(other, `Merge into ${labelOf(other)}`));
   const faces = el("div", "compared", captioned(portraitOf(p), labelOf(p)), ...choices);
   const advice = el("p", "quiet", "If this is the same person, merge them. If not, two people can share a name.");
-  return ask(`Somebody is already called ${namesakes[0].name}`, [faces, advice], "Rename, and keep them apart", "");
+  Object.assign(advice, { tabIndex: -1, autofocus: true }); // or a second Enter would merge
+  return ask(`Somebody is already called ${namesakes[0].name}`, [faces, advice], "Only rename", "");
 }

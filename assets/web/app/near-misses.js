@@ -45,7 +45,7 @@ export async function nearMisses(p, get, most) {
     const left = marked(undefined).length;
     save.textContent = left < faces.length ? `Save ${count(faces.length - left, "answer")}` : "Save";
     save.disabled = left === faces.length;
-    for (const b of rest) b.disabled = left === 0;
+    rest.disabled = left === 0;
   };
 
   const send = async () => {
@@ -93,10 +93,8 @@ export async function nearMisses(p, get, most) {
 
   const cards = faces.map(card);
   const save = button("Save", send, "primary");
-  const rest = [
-    button("Yes to the rest", () => mark(marked(undefined), "yes")),
-    button("No to the rest", () => mark(marked(undefined), "no")),
-  ];
+  // Most near misses are somebody else, so each Yes takes a click of its own.
+  const rest = button("No to the rest", () => mark(marked(undefined), "no"));
   const some =
     found.count > faces.length ? `The likeliest ${faces.length} of ${count(found.count, "face")}` : count(found.count, "face");
   const title = el(
@@ -112,7 +110,7 @@ export async function nearMisses(p, get, most) {
     "card near-misses stack",
     el("div", "row", portraitOf(p), title),
     el("ul", "faces asked", ...cards),
-    el("div", "row", el("p", "quiet grow", effects), ...rest, save),
+    el("div", "row", el("p", "quiet grow", effects), rest, save),
   );
   mark([], undefined);
   return section;

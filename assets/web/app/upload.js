@@ -58,7 +58,8 @@ export async function addPhotos(files, person) {
     return added;
   } finally {
     const more = failures.length > 3 && `And ${count(failures.length - 3, "more file")}.`;
-    if (failures.length) lastingToast([...failures.slice(0, 3).map((text) => `${text}.`), more || ""].join(" ")).classList.add("failure");
+    if (failures.length)
+      lastingToast([...failures.slice(0, 3).map((text) => `${text}.`), more || ""].join(" ")).classList.add("failure");
     for (const { id } of uploads) api("DELETE", `uploads/${id}`).catch(() => {}); // or else it expires
   }
 }
