@@ -21,7 +21,7 @@ func TestARedactionInABrowser(t *testing.T) {
 	v, r := newVisitor(t), u.serve()
 	v.MustNavigate(r.address + "#/videos/" + id + "?redact")
 	v.press("label", "Everybody except")
-	v.MustElement(".redaction select").MustSelect(markup)
+	v.press(".who label", markup)
 	v.shoot("redact-new")
 	v.press("button", "Find the faces")
 	v.see("p", "1 track hidden, 1 kept")
@@ -59,5 +59,10 @@ func TestARedactionInABrowser(t *testing.T) {
 	v.shoot("redact-restarted")
 	v.MustSetViewport(360, 800, 1, false)
 	assert.True(t, v.MustEval(`() => document.documentElement.scrollWidth <= innerWidth`).Bool(), "it fits a phone")
+
+	u.run(0, "people", "remove", markup)
+	v.see("#toasts", "has been erased or merged")
+	v.see("button", "Find the faces")
+	assert.Empty(t, v.MustElements(".tracks img"))
 	v.assertClean()
 }

@@ -61,7 +61,7 @@ export class Preview {
       advice,
       button("Add a box", () => this.#add()),
     );
-    this.element = el("div", "stack", el("div", "stage", this.#frame), this.#failure, this.time, add, this.#rows);
+    this.element = el("div", "stack viewer", el("div", "stage", this.#frame), this.#failure, this.time, add, this.#rows);
   }
 
   /**
@@ -90,7 +90,7 @@ export class Preview {
   point(track) {
     this.#seek(track.middle);
     place(this.#ring, track.box).hidden = false;
-    this.#frame.scrollIntoView({ block: "center" });
+    this.#frame.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} seconds */

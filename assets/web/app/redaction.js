@@ -1,13 +1,13 @@
 /** The review of a video's redaction: choose whom to hide, check every track, render, and download. */
 import { api, path } from "./api.js";
-import { attempt, button, el, fill, lastingToast, pause, sentence } from "./dom.js";
+import { attempt, button, el, empty, fill, lastingToast, pause, sentence } from "./dom.js";
 import { count, fileName } from "./format.js";
 import { expectJob } from "./jobs.js";
 import { recall, remember } from "./memory.js";
 import { choiceForm } from "./redaction-choice.js";
 import { Preview } from "./redaction-preview.js";
 import { TrackList } from "./redaction-tracks.js";
-import { refreshBy } from "./refresh.js";
+import { refresh } from "./refresh.js";
 
 /**
  * @typedef {{area: number[], from: number, to: number}} Box
@@ -33,20 +33,24 @@ export async function redaction(page, id, signal) {
   ]);
   people = people.filter((p) => p.photos > 0);
   const choice = startingChoice(review, route, people);
+  remember(route, JSON.stringify(choice));
 
   // Requests go one at a time, so that the server ends with the last choice, and renders no earlier one.
   let queue = Promise.resolve();
-  let saved = review.chosen ? JSON.stringify(review.choice) : "";
+  let saved = JSON.stringify(review.choice);
   /** Saves the choice if need be, and then makes a call. */
   const call = (method = "GET", part = "") => {
     const turn = queue.then(async () => {
-      const text = JSON.stringify(choice);
-      const stale = text !== saved || method === "POST";
-      if (stale) review = await api("PUT", route, choice);
+      const [text, before] = [JSON.stringify(choice), JSON.stringify(review.choice)];
+      const unsaved = text !== saved || method === "POST";
+      if (unsaved) review = await api("PUT", route, choice).catch((error) => redrawIfGone(choice, error));
       saved = text;
-      if (!stale || method !== "GET") review = await api(method, route + part);
-      if (!review.chosen) saved = ""; // the server has started again
-      if (!signal.aborted) show();
+      if (!unsaved || method !== "GET") review = await api(method, route + part);
+      if (signal.aborted) return;
+      if (!review.chosen)
+        saved = JSON.stringify(review.choice); // the server may have lost it
+      else if (!unsaved && JSON.stringify(review.choice) !== before) return refresh(); // it was changed in another window
+      show();
     });
     queue = turn.catch(() => {});
     return turn;
@@ -65,9 +69,11 @@ export async function redaction(page, id, signal) {
   const tracks = new TrackList(route, choice, changed, (track) => preview.point(track));
   const next = el("div", { className: "card stack", ariaLive: "polite" });
   const bar = el("progress", { ariaLabel: "Progress" });
+  const waiting = empty("No preview yet", "Once the faces are found, each frame shows here as it will be rendered.");
   let drawn = "";
   const show = () => {
     preview.show(review, saved);
+    waiting.hidden = !preview.element.hidden;
     tracks.show(review);
     bar.value = review.progress;
     const now = JSON.stringify([review.state, review.failure, review.notes, summary(review)]);
@@ -87,9 +93,8 @@ export async function redaction(page, id, signal) {
     video.photo ? "Back to the photo" : "Back to the video",
   );
   const side = el("div", "stack", choiceForm(choice, people, changed), next);
-  fill(page, el("div", "row", title, back), el("div", "redaction", side, preview.element), tracks.element);
+  fill(page, el("div", "row", title, back), el("div", "redaction", side, preview.element, waiting, tracks.element));
   show();
-  refreshBy(call, signal);
   poll(call, () => ["analysing", "rendering"].includes(review.state), signal);
 }
 
@@ -121,6 +126,19 @@ function startingChoice(review, route, people) {
   if (![...choice.keep, ...choice.hide].every(enrolled))
     lastingToast("Somebody whom you chose has been erased or merged. Check who is hidden.");
   return { ...choice, keep: choice.keep.filter(enrolled), hide: choice.hide.filter(enrolled) };
+}
+
+/**
+ * Passes a refusal on, after drawing the page anew if it was for somebody who is no longer enrolled.
+ * @param {Choice} choice
+ * @param {unknown} error
+ * @returns {Promise<never>}
+ */
+async function redrawIfGone(choice, error) {
+  /** @type {import("./api.js").Person[]} */
+  const people = await api("GET", "people");
+  if (![...choice.keep, ...choice.hide].every((id) => people.some((p) => p.id === id && p.photos > 0))) refresh();
+  throw error;
 }
 
 /** @param {Review} review */

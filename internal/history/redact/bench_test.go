@@ -73,14 +73,14 @@ func BenchmarkScenes(b *testing.B) {
 	})
 }
 
-// scoreEveryPair keeps each two of a scene's people in turn.
+// scoreEveryPair keeps each two of a scene's people in turn, and then hides only them.
 func scoreEveryPair(b *testing.B, video, data string) {
 	library := gallery.New(testkit.Store(b, data), testkit.Pack(b, models.Dual))
 	require.NoError(b, library.Update(b.Context(), jobs.Silent))
 	plan, err := Analyse(b.Context(), library, video, Options{})
 	require.NoError(b, err)
 	scene := readTruth(b, video)
-	var all tally
+	var all, hiding tally
 	leastHidden, mostArea, clears := 100.0, 0.0, []float64{}
 	for _, pair := range scene.pairs() {
 		choice := Choice{Style: Fill}
@@ -89,7 +89,8 @@ func scoreEveryPair(b *testing.B, video, data string) {
 			require.NoError(b, err)
 			choice.Keep = append(choice.Keep, person.ID)
 		}
-		sum := scene.score(plan.Mask(choice), pair, func(int, int, float64) {})
+		hiding.add(scene.score(plan.Mask(Choice{Hide: choice.Keep, Style: Fill}), func(name string) bool { return !slices.Contains(pair, name) }))
+		sum := scene.score(plan.Mask(choice), func(name string) bool { return slices.Contains(pair, name) })
 		all.add(sum)
 		hidden, area, clear := sum.shares()
 		leastHidden, mostArea, clears = min(leastHidden, hidden), max(mostArea, area), append(clears, clear)
@@ -99,4 +100,7 @@ func scoreEveryPair(b *testing.B, video, data string) {
 	b.ReportMetric(leastHidden, "least-hidden-%")
 	b.ReportMetric(mostArea, "most-area")
 	b.ReportMetric(clear, "clear-%")
+	hidden, _, clear := hiding.shares()
+	b.ReportMetric(hidden, "hide-hidden-%")
+	b.ReportMetric(clear, "hide-clear-%")
 }

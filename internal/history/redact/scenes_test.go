@@ -58,7 +58,7 @@ func (a tally) shares() (hidden, area, clear float64) {
 }
 
 // score paints a mask, which must fill, on blank frames. A box is hidden if nine tenths of it are painted, and clear if nine tenths are not.
-func (scene truth) score(m *Mask, kept []string, missed func(visit, frame int, painted float64)) (sum tally) {
+func (scene truth) score(m *Mask, kept func(name string) bool) (sum tally) {
 	const clearlyVisible = 0.7
 	f := capture.NewFrame(m.plan.Width, m.plan.Height)
 	luma := f.Plane(0)
@@ -89,17 +89,15 @@ func (scene truth) score(m *Mask, kept []string, missed func(visit, frame int, p
 				continue
 			}
 			share := float64(count(r, false)) / float64(r.Dx()*r.Dy())
-			switch isKept := slices.Contains(kept, v.Name); {
+			switch isKept := kept(v.Name); {
 			case isKept && share <= 0.1:
 				sum.add(tally{kept: 1, clear: 1})
 			case isKept:
 				sum.add(tally{kept: 1})
-				missed(i, frame, share)
 			case share >= 0.9:
 				sum.add(tally{others: 1, hidden: 1, otherArea: r.Dx() * r.Dy()})
 			default:
 				sum.add(tally{others: 1, otherArea: r.Dx() * r.Dy()})
-				missed(i, frame, share)
 			}
 		}
 		for _, r := range painted {
