@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
@@ -103,11 +104,12 @@ func find(q sqlx.Queryer, nameOrID string) (Person, error) {
 	case 1:
 		return people[0], nil
 	}
-	var ids []string
+	var ids, photos []string
 	for _, p := range people {
-		ids = append(ids, fmt.Sprintf("%s (photos: %d)", p.ID, p.Photos))
+		ids, photos = append(ids, p.ID), append(photos, strconv.Itoa(p.Photos))
 	}
-	return Person{}, NameError(fmt.Sprintf("%d people are called %q; give one of their ids: %s", len(people), name, strings.Join(ids, ", ")))
+	return Person{}, NameError(fmt.Sprintf("%d people are called %q; give one of their ids: %s (the oldest first, with %s photos)",
+		len(people), name, strings.Join(ids, ", "), strings.Join(photos, " and ")))
 }
 
 // AddPerson makes a person with no photo. Unless namesake is set, somebody who has that name is returned instead.

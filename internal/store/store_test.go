@@ -70,6 +70,7 @@ func TestFind(t *testing.T) {
 	s := openIn(t, t.TempDir())
 	zoe, lower, upper := add(t, s, "Zoe\u0308", nil), add(t, s, "sam", nil), add(t, s, "Sam", nil)
 	assert.Equal(t, "Zoë", zoe.Name)
+	lower.Tag = lower.ID[:4] // now that there is another
 	for given, want := range map[string]Person{
 		"Zoë": zoe, "ZOE\u0308": zoe, zoe.ID: zoe, strings.ToUpper(zoe.ID): zoe, "sam": lower, "Sam": upper,
 	} {
