@@ -3,6 +3,7 @@ package redact
 import (
 	"image"
 	"math"
+	"slices"
 
 	"facelive/capture"
 	"facelive/face"
@@ -98,12 +99,14 @@ func (p patch) paint(plane *image.Gray, fill float32) {
 		}
 		y := whole.Min.Y + j
 		pix := plane.Pix[plane.PixOffset(whole.Min.X, y):][:len(columns)]
+		crossesKept := slices.ContainsFunc(p.spared, func(r image.Rectangle) bool { return y >= r.Min.Y && y < r.Max.Y })
+		a, b, c, d, e := line[0], line[1], line[2], line[3], line[4] // in registers
 		for i := range columns {
-			if len(p.spared) > 0 && p.spares(image.Pt(whole.Min.X+i, y)) {
+			if crossesKept && p.spares(image.Pt(whole.Min.X+i, y)) {
 				continue
 			}
 			w := &columns[i]
-			value := w.shares[0]*line[0] + w.shares[1]*line[1] + w.shares[2]*line[2] + w.shares[3]*line[3] + w.shares[4]*line[4]
+			value := w.shares[0]*a + w.shares[1]*b + w.shares[2]*c + w.shares[3]*d + w.shares[4]*e
 			if opacity := row.opacity * w.opacity; opacity < 1 {
 				value += (1 - opacity) * (float32(pix[i]) - value)
 			}
@@ -124,6 +127,25 @@ func (p patch) spares(at image.Point) bool {
 // cells is how many there are along each side of a cover. The face spans under four.
 const cells = 5
 
+// steps is at how many places in a cell a blur's shares are known.
+const steps = 128
+
+// gaussian holds those shares, for a deviation of 0.7 cells.
+var gaussian = func() (table [cells * steps][cells]float32) {
+	for i := range table {
+		var sum float32
+		for k := range cells {
+			distance := (float64(i)+0.5)/steps - float64(k) - 0.5
+			table[i][k] = float32(math.Exp(-distance * distance))
+			sum += table[i][k]
+		}
+		for k := range cells {
+			table[i][k] /= sum
+		}
+	}
+	return table
+}()
+
 // weight says what a column or a row is made of.
 type weight struct {
 	shares  [cells]float32
@@ -139,16 +161,8 @@ func (p patch) weigh(from, to, low, high int) []weight {
 		switch place := (float64(at-low) + 0.5) * cells / float64(high-low); p.style {
 		case Fill:
 			w.shares[0] = 1
-		case Blur: // a Gaussian of 0.7 cells
-			var sum float32
-			for k := range w.shares {
-				distance := place - float64(k) - 0.5
-				w.shares[k] = float32(math.Exp(-distance * distance))
-				sum += w.shares[k]
-			}
-			for k := range w.shares {
-				w.shares[k] /= sum
-			}
+		case Blur:
+			w.shares = gaussian[min(max(int(place*steps), 0), len(gaussian)-1)]
 		default:
 			w.shares[int(place)] = 1
 		}
