@@ -95,6 +95,11 @@ func describe(d store.Decision) string {
 		return text(d.Other) + " is merged into " + text(d.Name)
 	case store.Grouped:
 		return faces + " one stranger"
+	case store.ToldApart:
+		return text(d.Name) + " and " + text(d.Other) + " are two people"
+	}
+	if d.OtherStranger != nil {
+		return fmt.Sprintf("strangers %d and %d are two people", *d.Stranger, *d.OtherStranger)
 	}
 	return "a face differs from the stranger that it was grouped with"
 }
@@ -114,7 +119,7 @@ func (a *program) correctCommand(use, short string, kind store.DecisionKind, arg
 			c.Sighting = args[0]
 			switch {
 			case kind == store.Named:
-				c.Person, err = f.Store.FindOrNew(args[1])
+				c.Person, err = f.Store.Subject(args[1], c.Person.Namesake)
 			case len(args) > 1:
 				c.Person, err = f.Store.Find(args[1])
 			}
@@ -135,6 +140,7 @@ func (a *program) correctCommand(use, short string, kind store.DecisionKind, arg
 
 func addNamingFlags(command *cobra.Command, c *people.Correction) {
 	command.Flags().BoolVar(&c.Force, "force", false, "accept faces that are poor, unlike this person, or like someone else")
+	command.Flags().BoolVar(&c.Person.Namesake, "new", false, "make a new person even if somebody has this name")
 	command.Flags().BoolVar(&c.Together, "together", false, "even if they were in view beside this face, as in a mirror")
 }
 

@@ -111,7 +111,7 @@ func seenAt(t store.Nameless, seconds float64) string {
 }
 
 func (a *program) nameStranger(ctx context.Context, s folder, nameOrID string, c people.Correction) (err error) {
-	c.Person, err = s.Store.FindOrNew(nameOrID)
+	c.Person, err = s.Store.Subject(nameOrID, c.Person.Namesake)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jmoiron/sqlx"
+
+	"facelive/internal/base/names"
 )
 
 // Role says what an account may do.
@@ -73,7 +75,8 @@ const selectAccounts = "SELECT id, kind, name, role, cameras, hash, created FROM
 // Accounts returns those of a kind, in order of name.
 func (s *Store) Accounts(kind AccountKind) ([]Account, error) {
 	accounts := []Account{}
-	err := s.db.Select(&accounts, selectAccounts+"kind = ? ORDER BY name_key, rowid", kind)
+	err := s.db.Select(&accounts, selectAccounts+"kind = ? ORDER BY rowid", kind)
+	names.Sort(accounts, func(a Account) string { return a.Name })
 	return accounts, err
 }
 

@@ -170,7 +170,7 @@ func forgetDecisionsOn(tx *sqlx.Tx, person string) error {
 		"DELETE FROM facts WHERE "+theirs,
 		"UPDATE photos SET origin = NULL WHERE origin IN "+aliasesOf1,
 		"UPDATE sightings SET seen_as = NULL WHERE camera IS NOT NULL AND seen_as IN "+aliasesOf1,
-		"UPDATE sightings SET opinion = NULL, judged = 0 WHERE opinion = ?1",
+		"UPDATE sightings SET opinion = NULL, closest = NULL, judged = 0 WHERE opinion = ?1 OR closest = ?1",
 		"UPDATE sightings SET formerly = NULL WHERE formerly = ?1"); err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func markExpired(tx *sqlx.Tx, ids []string) error {
 		"DELETE FROM sightings WHERE id"+these+" AND NOT EXISTS (SELECT 1 FROM facts WHERE sighting = id)",
 		"DELETE FROM crops WHERE sighting"+these+" AND rank > 0",
 		`UPDATE sightings SET expired = 1, camera = NULL, began = iif(video IS NULL, 0, began), ended = iif(video IS NULL, 0, ended),
-			judged = 1, best = NULL, seen_as = NULL, opinion = NULL, evidence = NULL, person = NULL, stranger = NULL WHERE id`+these)
+			judged = 1, best = NULL, seen_as = NULL, opinion = NULL, closest = NULL, evidence = NULL, person = NULL, stranger = NULL WHERE id`+these)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ const (
 	DidExport            Action = "export"             // people
 	DidExportAppearances Action = "export_appearances" // the person, if a route exported them
 	DidExportAttendance  Action = "export_attendance"  // none
+	DidExportRedaction   Action = "export_redaction"   // the video, if a route exported it
 	DidBackUp            Action = "backup"             // none
 	DidErase             Action = "erase"              // a person
 	DidWithdraw          Action = "withdraw"           // a person

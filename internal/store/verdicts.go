@@ -110,7 +110,7 @@ func (s *Store) Opinions(network string, stale Stale) ([]Opinion, error) {
 	rows, err := s.db.Query(`SELECT s.id, confidence, ifnull(heir, ifnull(seen_as, '')), ifnull(strictness, '')
 		FROM sightings AS s NOT INDEXED LEFT JOIN cameras ON cameras.id = camera LEFT JOIN merges ON merges.id = seen_as
 		WHERE network = ?1 AND NOT expired AND (NOT judged OR dismissed AND ?7
-			OR opinion IN (SELECT value FROM json_each(?2)) OR s.id IN (SELECT value FROM json_each(?3))
+			OR ifnull(opinion, closest) IN (SELECT value FROM json_each(?2)) OR s.id IN (SELECT value FROM json_each(?3))
 			OR seen_as IS NULL AND (confidence > ?5 AND confidence < ?6 OR s.id IN (SELECT value FROM json_each(?4))))`,
 		network, list(stale.People), list(stale.Near), list(stale.Unnamed), stale.Above, stale.Below, stale.Dismissed)
 	if err != nil {
@@ -147,7 +147,7 @@ func (s *Store) SetOpinions(opinions []Opinion) error {
 		if err := tx.Select(&hadName, "SELECT id FROM sightings WHERE id IN (SELECT value FROM json_each(?)) AND +person IS NOT NULL", list(unlike)); err != nil {
 			return err
 		}
-		if _, err := tx.Exec("UPDATE sightings SET judged = 1, opinion = NULL, confidence = 0, dismissed = 0 WHERE id IN (SELECT value FROM json_each(?))", list(unlike)); err != nil {
+		if _, err := tx.Exec("UPDATE sightings SET judged = 1, opinion = NULL, closest = NULL, confidence = 0, dismissed = 0 WHERE id IN (SELECT value FROM json_each(?))", list(unlike)); err != nil {
 			return err
 		}
 		if _, err := tx.Exec(dropAbsentMatches+" AND id IN (SELECT value FROM json_each(?))", list(touched)); err != nil {
@@ -159,8 +159,12 @@ func (s *Store) SetOpinions(opinions []Opinion) error {
 
 func setOpinion(tx *sqlx.Tx, o Opinion) (err error) {
 	var claim float64
+	var closest string
 	if o.Evidence.Best != nil {
 		claim = o.Evidence.Best.Similarity
+		if o.Person == "" {
+			closest = o.Evidence.Best.Person
+		}
 	}
 	var evidence string
 	if o.Strictness != "" && o.Evidence.Samples > 0 { // only a camera's sighting keeps its evidence
@@ -170,6 +174,7 @@ func setOpinion(tx *sqlx.Tx, o Opinion) (err error) {
 		}
 	}
 	_, err = tx.Exec(`UPDATE sightings SET judged = 1, status = ?, opinion = (SELECT id FROM people WHERE id = ?), claim = ?, confidence = ?,
-		dismissed = ?, evidence = ifnull(nullif(?, ''), evidence) WHERE id = ? AND NOT expired`, o.Status, o.Person, claim, o.Confidence, o.Dismissed, evidence, o.Sighting)
+		closest = (SELECT id FROM people WHERE id = ?), dismissed = ?, evidence = ifnull(nullif(?, ''), evidence) WHERE id = ? AND NOT expired`,
+		o.Status, o.Person, claim, o.Confidence, closest, o.Dismissed, evidence, o.Sighting)
 	return err
 }

@@ -663,7 +663,6 @@ paths:
         - { name: person, in: query, description: An id or a name., schema: { type: string } }
         - { name: camera, in: query, schema: { type: string } }
         - { name: id, in: query, description: Only the sightings with these ids., schema: { type: array, items: { type: string } } }
-        - { name: slot, in: query, description: "Seconds. Counts are given in place of the list, for each slot from `from` to `to`, which are then needed. At most 2,000 slots.", schema: { type: integer } }
         - { name: before, in: query, description: A cursor. Only sightings older than it., schema: { type: string } }
         - { name: after, in: query, description: A cursor. Only sightings newer than it., schema: { type: string } }
         - { name: visit, in: query, description: As a webhook or an event gives it., schema: { type: string } }
@@ -675,10 +674,25 @@ paths:
         - { name: offset, in: query, schema: { type: integer, default: 0 } }
       responses:
         "200":
-          description: The sightings or, with slot, a tally for each camera that has any
+          description: The sightings
           content:
             application/json:
-              schema: { type: array, items: { anyOf: [$ref: "#/components/schemas/Sighting", $ref: "#/components/schemas/Tally"] } }
+              schema: { type: array, items: { $ref: "#/components/schemas/Sighting" } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/tallies:
+    get:
+      summary: Count the cameras' sightings in each slot of a time
+      description: It takes the filters of /api/sightings too.
+      parameters:
+        - { name: slot, in: query, required: true, description: "Seconds. At most 2,000 slots.", schema: { type: integer } }
+        - { name: from, in: query, required: true, schema: { type: string } }
+        - { name: to, in: query, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: A tally for each camera that has any
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Tally" } }
         default: { $ref: "#/components/responses/Problem" }
   /api/sightings/{id}:
     parameters: [$ref: "#/components/parameters/id"]

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"time"
 
-	"facelive/internal/engine/enroll"
 	"facelive/internal/kiosk/roster"
 	"facelive/internal/store"
 )
@@ -94,10 +93,10 @@ func (s *server) importRoster(r *http.Request, changes []roster.Change) error {
 
 // rosterPhoto differs from any other upload in that it cannot renew a consent that was withdrawn.
 func (s *server) rosterPhoto(w http.ResponseWriter, r *http.Request) error {
-	face, errFace := number(r, "face", 0, 1000)
-	force, errForce := flag(r, "force")
+	options, errOptions := enrolOptions(r)
+	options.Bulk = true
 	m, errMember := s.Library.Store.Member(r.PathValue("id"))
-	if err := errors.Join(errFace, errForce, errMember, m.CheckConsent(false)); err != nil {
+	if err := errors.Join(errOptions, errMember, m.CheckConsent(false)); err != nil {
 		return err
 	}
 	return s.withUpload(w, r, func(path string) error {
@@ -106,7 +105,7 @@ func (s *server) rosterPhoto(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return err
 		}
-		person, offer, err := s.registry(r.Context()).EnrolFile(r.Context(), person, path, enroll.Options{Face: face, Force: force, Bulk: true})
+		person, offer, err := s.registry(r.Context()).EnrolFile(r.Context(), person, path, options)
 		switch {
 		case err != nil:
 			return err

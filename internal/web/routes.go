@@ -91,6 +91,7 @@ func (s *server) routes() []route {
 		{"GET /api/doctor", administrator, s.doctor},
 
 		{"GET /api/sightings", viewer, s.listSightings},
+		{"GET /api/tallies", viewer, s.tallySightings},
 		{"GET /api/sightings/{id}/crop.jpg", viewer, s.sightingCrop},
 		{"GET /api/sightings/{id}/frame.jpg", viewer, s.withClip(s.clipFrame)},
 		{"GET /api/sightings/{id}/clip.mp4", viewer, endless(s.withClip(s.clipFile))},

@@ -14,7 +14,7 @@ var viewerRoutes = []string{
 	"GET /{$}", "GET /app/", "GET /api/openapi.yaml", "GET /metrics", "GET /api/status", "GET /api/events", "GET /api/here", "GET /api/cameras",
 	"GET /api/cameras/{camera}/stream.mjpeg", "GET /api/cameras/{camera}/snapshot.jpg", "GET /api/cameras/{camera}/tracks/{track}/crop.jpg",
 	"GET /api/people", "GET /api/people/{id}", "GET /api/people/{id}/portrait.jpg", "GET /api/photos/{id}",
-	"GET /api/sightings", "GET /api/sightings/{id}/crop.jpg", "GET /api/tracks/{id}/crop.jpg",
+	"GET /api/sightings", "GET /api/tallies", "GET /api/sightings/{id}/crop.jpg", "GET /api/tracks/{id}/crop.jpg",
 	"GET /api/sightings/{id}/frame.jpg", "GET /api/sightings/{id}/clip.mp4", "GET /api/sightings/{id}/clip",
 	"GET /whep/{camera}", "GET /whep/{camera}/{session}", "OPTIONS /whep/{camera}", "OPTIONS /whep/{camera}/{session}",
 	// All that is no mere reading concerns only the viewer's own login or stream.

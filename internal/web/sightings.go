@@ -12,14 +12,13 @@ import (
 	"facelive/recognize"
 )
 
-func (s *server) listSightings(w http.ResponseWriter, r *http.Request) error {
+func (s *server) sightingFilter(r *http.Request) (store.SightingFilter, error) {
 	query := r.URL.Query()
 	f := store.SightingFilter{Camera: query.Get("camera"), Visit: query.Get("visit"), Status: recognize.Status(query.Get("status"))}
 	if !slices.Contains([]recognize.Status{"", recognize.Known, recognize.Unknown, recognize.Undecided}, f.Status) {
-		return refuse(http.StatusBadRequest, "status must be known, unknown or undecided")
+		return f, refuse(http.StatusBadRequest, "status must be known, unknown or undecided")
 	}
-	c := callerOf(r.Context())
-	f.Among = c.Cameras
+	f.Among = callerOf(r.Context()).Cameras
 	f.IDs = query["id"]
 	var errs [8]error
 	f.From, errs[0] = moment(r, "from", false)
@@ -30,18 +29,20 @@ func (s *server) listSightings(w http.ResponseWriter, r *http.Request) error {
 	f.Track, errs[5] = number(r, "track", 0, math.MaxInt32)
 	f.Before, errs[6] = s.cursor(r, "before")
 	f.After, errs[7] = s.cursor(r, "after")
-	if err := errors.Join(errs[:]...); err != nil {
+	return f, errors.Join(errs[:]...)
+}
+
+func (s *server) listSightings(w http.ResponseWriter, r *http.Request) error {
+	f, err := s.sightingFilter(r)
+	if err != nil {
 		return err
-	}
-	if query.Has("slot") {
-		return s.tallySightings(w, r, f)
 	}
 	sightings, err := s.Library.Store.Sightings(f)
 	if err != nil {
 		return err
 	}
 	for i, v := range sightings {
-		sightings[i].HasCrop, sightings[i].Evidence = v.HasCrop && !s.hides(v), c.evidence(v.Evidence)
+		sightings[i].HasCrop, sightings[i].Evidence = v.HasCrop && !s.hides(v), callerOf(r.Context()).evidence(v.Evidence)
 		sightings[i].Ongoing = s.inView(v)
 	}
 	return reply(w, sightings)
@@ -60,10 +61,11 @@ func (s *server) cursor(r *http.Request, name string) (c store.Cursor, err error
 	return v.Cursor, err
 }
 
-func (s *server) tallySightings(w http.ResponseWriter, r *http.Request, f store.SightingFilter) error {
+func (s *server) tallySightings(w http.ResponseWriter, r *http.Request) error {
 	const mostSlots, longestSlot = 2000, 31 * 24 * 60 * 60
+	f, errFilter := s.sightingFilter(r)
 	seconds, err := number(r, "slot", 0, longestSlot)
-	if err != nil {
+	if err := errors.Join(errFilter, err); err != nil {
 		return err
 	}
 	slot := time.Duration(seconds) * time.Second

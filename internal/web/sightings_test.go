@@ -91,6 +91,6 @@ func TestCursorsNeitherSkipNorRepeatWhileTheListChanges(t *testing.T) {
 		s.refuses(400, "the cursor of a sighting", "GET /api/sightings?"+query, "")
 	}
 	for _, query := range []string{"slot=60", "slot=0&from=2026-03-01&to=2026-03-01", "slot=1&from=2026-03-01&to=2026-03-01", "slot=60&from=2026-03-02&to=2026-03-01"} {
-		s.refuses(400, "slot needs from", "GET /api/sightings?"+query, "")
+		s.refuses(400, "slot needs from", "GET /api/tallies?"+query, "")
 	}
 }

@@ -47,6 +47,7 @@ func newOptions(t testing.TB, changes ...func(*Options)) Options {
 	o.Hub = cameras.NewHub(o.Library, cameras.Options{Settings: o.Config, Log: o.Log})
 	o.Jobs = jobs.NewRunner(t.Context(), o.Hub, o.Log)
 	o.History.AddJobs(o.Jobs)
+	o.Folders = history.NewFolders(o.History, o.Jobs, o.Config.Index, o.Config.IndexRoots, o.Log)
 	t.Cleanup(o.Jobs.Wait)
 	t.Cleanup(o.Hub.Close)
 	var err error

@@ -1,6 +1,7 @@
 /** Hours by person and day. The grid is one stop for the Tab key, and the arrows move within it. */
 import { dayFormat, dayName, hours, label } from "./attendance-parts.js";
 import { attempt, avatar, el } from "./dom.js";
+import { byName } from "./names.js";
 
 /** @typedef {import("./attendance-parts.js").Row} Row */
 
@@ -61,7 +62,7 @@ export function gridOf({ days, people, seconds }, today, open, cursor) {
 
   /** @type {{who: Row, cells: HTMLElement[]}[]} */
   const rows = [];
-  const groups = [...new Set(people.map((p) => p.group))].sort((a, b) => Number(!a) - Number(!b) || a.localeCompare(b));
+  const groups = [...new Set(people.map((p) => p.group))].sort((a, b) => Number(!a) - Number(!b) || byName(a, b));
   for (const group of groups) {
     const members = people.filter((p) => p.group === group);
     const add = (/** @type {(p: Row) => number} */ part) => members.reduce((sum, p) => sum + part(p), 0);

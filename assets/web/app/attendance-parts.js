@@ -1,5 +1,6 @@
 /** What the Attendance pages share. Times come in the kiosk's zone and stay text, so the browser's zone never touches them. */
 import { el } from "./dom.js";
+import { labelOf } from "./names.js";
 
 /**
  * @typedef {{record: string, time: string}} Entry
@@ -15,8 +16,8 @@ import { el } from "./dom.js";
 /** @param {string} time */
 export const stamp = (time) => time.slice(0, 16).replace("T", " ");
 
-/** @param {{name: string, id: string}} member */
-export const label = ({ name, id }) => (id ? `${name} (${id})` : name);
+/** @param {{name: string, id: string, tag?: string}} member */
+export const label = (member) => (member.id ? `${member.name} (${member.id})` : labelOf(member));
 
 /** @param {number} seconds */
 export function hours(seconds) {

@@ -5,6 +5,7 @@ import { confirmLoss } from "./dialogs.js";
 import { button, el, fill, pause } from "./dom.js";
 import { count } from "./format.js";
 import { recall, remember } from "./memory.js";
+import { byName } from "./names.js";
 
 /** @typedef {import("./attendance-parts.js").Shift} Shift */
 
@@ -57,9 +58,9 @@ export async function rollCall(page, signal) {
     if (JSON.stringify(shifts) === shown) return;
     shown = JSON.stringify(shifts);
     const focused = boxes().find((box) => box === document.activeElement)?.value;
-    const present = shifts.filter((s) => s.flag === "still in").sort((a, b) => a.name.localeCompare(b.name));
+    const present = shifts.filter((s) => s.flag === "still in").sort((a, b) => byName(a.name, b.name));
     const unsure = shifts.filter((s) => s.flag !== "still in");
-    const groups = [...new Set(present.map((s) => s.group))].sort();
+    const groups = [...new Set(present.map((s) => s.group))].sort(byName);
     title.textContent = `In now: ${count(present.length, "person", "people")}`;
     const sections = groups.map((group) =>
       section(

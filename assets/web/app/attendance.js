@@ -6,6 +6,7 @@ import { correctionLine, dayFormat, dayName, heading, hours, label, plusDays } f
 import { askAndSave } from "./dialogs.js";
 import { attempt, button, el, empty, fill } from "./dom.js";
 import { count } from "./format.js";
+import { byName } from "./names.js";
 import { refreshBy } from "./refresh.js";
 
 /** @typedef {import("./attendance-parts.js").Grid} Grid */
@@ -62,7 +63,7 @@ export async function attendance(page, query, signal) {
     ],
     query.get("view"),
   );
-  const groups = [...new Set(members.map((m) => m.group))].filter(Boolean).sort();
+  const groups = [...new Set(members.map((m) => m.group))].filter(Boolean).sort(byName);
   const group = select([["", "All"], ...groups.map((g) => [g, g])], query.get("group"));
   const person = select([["", "Everyone"], ...members.map((m) => [m.person, label(m)])], query.get("person"));
   const [title, state, sheet] = [el("h2", { ariaLive: "polite" }), el("span", "badge good"), el("div")];

@@ -1,28 +1,12 @@
 /** Plays a sighting's clip, with names over it. */
 import { api } from "./api.js";
 import { attempt, el } from "./dom.js";
-import { MarkLayer } from "./marks.js";
+import { boxAt, MarkLayer } from "./marks.js";
 
 /**
  * @typedef {{sighting: string, status: string, person: string | null, name: string | null, boxes: number[][]}} Path
  * @typedef {{start: string, duration: number, best: number, parts: number, codec: string, faces: Path[]}} Clip
  */
-
-/**
- * Where a face is at a time, if it was seen near enough to that.
- * @param {number[][]} boxes each a time and then a box, in order
- * @param {number} time
- */
-function boxAt(boxes, time) {
-  const reach = 0.25;
-  const i = boxes.findLastIndex(([at]) => at <= time + 0.002); // times are rounded to milliseconds
-  if (i < 0) return undefined;
-  const [[from, ...box], next] = [boxes[i], boxes[i + 1]];
-  // A busy camera is looked at seldom. A face that has hardly moved meanwhile keeps its name.
-  const longestGap = next && Math.hypot(next[1] - box[0], next[2] - box[1]) < box[2] / 2 ? 4 : 1;
-  if (!next || next[0] - from > longestGap) return time - from <= reach ? box : undefined;
-  return box.map((share, k) => share + ((next[k + 1] - share) * (time - from)) / (next[0] - from));
-}
 
 /**
  * Resolves once the clip is described. It plays until the signal aborts.
@@ -50,7 +34,7 @@ export async function clipPlayer(s, choose, fail, signal) {
   const mark = (time) => {
     shownAt = time;
     const faces = clip.faces.flatMap(({ boxes, status, name }, track) => {
-      const box = /** @type {import("./marks.js").Mark["box"] | undefined} */ (boxAt(boxes, time));
+      const box = boxAt(boxes, time);
       return box ? [{ track, box, status, name: name ?? undefined }] : [];
     });
     layer.show(faces);

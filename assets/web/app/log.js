@@ -55,6 +55,7 @@ function deed({ action, subjects }, names) {
     undo: `undid decision ${subjects[0]}`,
     export: `exported ${subjects.length === 1 ? a : count(subjects.length, "person", "people")}`,
     export_appearances: a ? `exported the appearances of ${a}` : "exported appearances",
+    export_redaction: "exported a video or photo with faces hidden",
     export_attendance: "exported the attendance",
     approve_attendance: `approved the attendance of ${subjects.join(" to ")}`,
     reopen_attendance: `reopened the attendance of ${subjects.join(" to ")}`,

@@ -179,7 +179,7 @@ class RosterImport {
     for (const { row, file } of jobs) {
       if (this.#stopped) break;
       const send = (answers = {}) =>
-        api("POST", `${path`roster/photos/${row.person ?? ""}`}?${new URLSearchParams(answers)}`, file);
+        api("POST", `${path`roster/photos/${row.person ?? ""}`}?ask=true&${new URLSearchParams(answers)}`, file);
       try {
         await send();
         outcome.added++;

@@ -3,6 +3,7 @@ import { el } from "./dom.js";
 import { Form } from "./form.js";
 import { listField, numberField, textField, ticksField } from "./form-fields.js";
 import { count } from "./format.js";
+import { labelOf } from "./names.js";
 
 /** @type {Record<string, string>} */
 const kinds = { known: "Anybody known", stranger: "A stranger", seen_before: "A stranger seen before" };
@@ -48,7 +49,7 @@ export const ruleKind = {
       who: ticksField("Tell of", Object.entries(kinds)),
       people: ticksField(
         "And of these people",
-        people.map(({ id, name }) => [id, name]),
+        people.map(({ id, name, tag }) => [id, labelOf({ name, tag })]),
       ),
       cameras: ticksField(
         "Cameras (none ticked means all)",

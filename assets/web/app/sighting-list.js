@@ -2,6 +2,7 @@
 import { api } from "./api.js";
 import { dayName, dayOf } from "./days.js";
 import { button, el, empty, fill } from "./dom.js";
+import { kept } from "./place.js";
 import { sightingCard, unsettled } from "./sighting.js";
 import { correctSightings } from "./sighting-menu.js";
 
@@ -26,6 +27,9 @@ export class SightingList {
    */
   #order = new Set();
   #more = false;
+  #memory = kept();
+  /** How many showed when the page was left, for its first list after Back. */
+  #wanted = Number(this.#memory.get("shown sightings") ?? 0);
   /** Rises with each new list, so that a late answer about an earlier one is dropped. */
   #turn = 0;
   #filters;
@@ -70,6 +74,10 @@ export class SightingList {
     this.#order.clear();
     this.#parts.clear();
     this.#draw();
+    const olderPages = Math.ceil(this.#wanted / pageSize) - 1;
+    this.#wanted = 0;
+    this.#memory.delete("shown sightings");
+    for (let i = 0; i < olderPages && this.#more && turn === this.#turn; i++) await this.#showOlder();
   }
 
   /** Reads all that show again, since a correction may rename others too. */
@@ -136,6 +144,7 @@ export class SightingList {
     const page = await this.#read(pageSize, { before: cursor });
     if (turn !== this.#turn || cursor !== this.shown.at(-1)?.cursor) return;
     [this.shown, this.#more] = [[...this.shown, ...page], page.length === pageSize];
+    this.#memory.set("shown sightings", this.shown.length);
     this.#draw();
   }
 

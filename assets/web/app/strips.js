@@ -20,7 +20,7 @@ export async function tallies(filters, days) {
   const [start, end] = [midnight(days[0]), midnight(days[days.length - 1], 1) - 1];
   const [from, to] = [start, end].map((time) => new Date(time).toISOString());
   /** @type {Tally[]} */
-  const all = await api("GET", `sightings?${new URLSearchParams({ ...filters, from, to, slot: String(slot / 1000) })}`);
+  const all = await api("GET", `tallies?${new URLSearchParams({ ...filters, from, to, slot: String(slot / 1000) })}`);
   return (day) => {
     /** @param {number[]} counts */
     const cut = (counts) => counts.slice((midnight(day) - start) / slot, (midnight(day, 1) - start) / slot);

@@ -1,7 +1,6 @@
 package attendance
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"facelive/internal/base/names"
 	"facelive/internal/store"
 )
 
@@ -85,7 +85,7 @@ func addTotals(file *excelize.File, shifts []Shift) error {
 			t.uncounted++
 		}
 	}
-	slices.SortStableFunc(totals, func(a, b *total) int { return cmp.Compare(store.NameKey(a.Name), store.NameKey(b.Name)) })
+	names.Sort(totals, func(t *total) string { return t.Name })
 	var rows [][]any
 	for _, t := range totals {
 		rows = append(rows, []any{t.Name, t.Badge, t.Group, t.Worked.hours(), t.Break.hours(), t.uncounted})

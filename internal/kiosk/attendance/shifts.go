@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"facelive/internal/base/names"
 	"facelive/internal/store"
 )
 
@@ -119,7 +120,7 @@ func byDayAndName(shifts []Shift) []Shift {
 	keys := map[string]string{}
 	for _, s := range shifts {
 		if _, known := keys[s.Person]; !known {
-			keys[s.Person] = store.NameKey(s.Name)
+			keys[s.Person] = names.Order(s.Name)
 		}
 	}
 	slices.SortStableFunc(shifts, func(a, b Shift) int {
