@@ -22,7 +22,7 @@ func BenchmarkSeenBefore(b *testing.B) {
 	defer db.Close()
 	db.MustExec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000)
 		INSERT INTO sightings (id, track, began, ended, quality, network) SELECT printf('%036d', i), i, i, i, 1, ? FROM n`, h.network())
-	db.MustExec("INSERT INTO means SELECT id, network, randomblob(256) FROM sightings")
+	db.MustExec("INSERT INTO means SELECT NULL, id, network, randomblob(256) FROM sightings")
 	call(b, h, 1, time.Hour, nil)
 	now := call(b, h, 1, 0, nil)
 	for b.Loop() {

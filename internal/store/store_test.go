@@ -35,7 +35,7 @@ func photo(mark string) []Photo {
 
 func add(t *testing.T, s *Store, name string, photos []Photo) Person {
 	t.Helper()
-	p, err := s.Enrol(Enrolment{Person: Person{Name: name}, Namesake: true, Photos: photos, Network: network})
+	p, err := s.Enrol(Enrolment{Person: Person{Name: name, Namesake: true}, Photos: photos, Network: network})
 	require.NoError(t, err)
 	return p
 }
@@ -70,6 +70,7 @@ func TestFind(t *testing.T) {
 	s := openIn(t, t.TempDir())
 	zoe, lower, upper := add(t, s, "Zoe\u0308", nil), add(t, s, "sam", nil), add(t, s, "Sam", nil)
 	assert.Equal(t, "Zoë", zoe.Name)
+	lower.Tag = lower.ID[:4] // now that there is another
 	for given, want := range map[string]Person{
 		"Zoë": zoe, "ZOE\u0308": zoe, zoe.ID: zoe, strings.ToUpper(zoe.ID): zoe, "sam": lower, "Sam": upper,
 	} {
@@ -88,11 +89,12 @@ func TestEnrolJoinsAPersonUnlessANamesakeIsMeant(t *testing.T) {
 	ada := add(t, s, "Ada", photo("a"))
 	same, err := s.Enrol(Enrolment{Person: Person{Name: "ada"}, Photos: photo("b"), Network: network})
 	require.NoError(t, err)
-	assert.Equal(t, Person{ada.ID, "Ada", 2}, same)
+	assert.Equal(t, Person{ID: ada.ID, Name: "Ada", Photos: 2}, same)
 
 	namesake := add(t, s, "Ada", photo("c"))
 	_, err = s.Enrol(Enrolment{Person: Person{Name: "Ada"}, Photos: photo("d"), Network: network})
 	assert.ErrorContains(t, err, ada.ID+", "+namesake.ID)
+	same.Tag = same.ID[:4]
 	assert.Equal(t, []Person{same, namesake}, everyone(t, s))
 }
 
@@ -139,7 +141,7 @@ func TestRenameAndMerge(t *testing.T) {
 
 	require.NoError(t, mergeErr(s, other.ID, ada.ID))
 	require.NoError(t, s.Rename(ada.ID, " Ada  King"))
-	assert.Equal(t, []Person{{ada.ID, "Ada King", 2}}, everyone(t, s))
+	assert.Equal(t, []Person{{ID: ada.ID, Name: "Ada King", Photos: 2}}, everyone(t, s))
 }
 
 func TestEraseLeavesNothingInTheFiles(t *testing.T) {
