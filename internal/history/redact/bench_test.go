@@ -1,14 +1,15 @@
 package redact
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -24,12 +25,21 @@ type cost struct{ cpu, memory float64 }
 
 func execute(b *testing.B, program string, args ...string) (string, cost) {
 	command := exec.CommandContext(b.Context(), program, args...)
-	var complaints strings.Builder
-	command.Stderr = &complaints
-	out, err := command.Output()
-	require.NoError(b, err, complaints.String())
-	state := command.ProcessState
-	return string(out), cost{(state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+	var out, complaints strings.Builder
+	command.Stdout, command.Stderr = &out, &complaints
+	require.NoError(b, command.Start())
+	ended := make(chan error, 1)
+	go func() { ended <- command.Wait() }()
+	// The peak that the kernel reports at the end is never below this process's own, so it is read while the program runs.
+	var kilobytes float64
+	for ; len(ended) == 0; time.Sleep(100 * time.Millisecond) {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid))
+		if _, peak, found := strings.Cut(string(status), "VmHWM:"); found {
+			_, _ = fmt.Sscan(peak, &kilobytes)
+		}
+	}
+	require.NoError(b, <-ended, complaints.String())
+	return out.String(), cost{(command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), kilobytes / 1024}
 }
 
 // BenchmarkScenes gives the figures of docs/redaction.md. Run it with -benchtime 1x.
@@ -66,9 +76,10 @@ func BenchmarkScenes(b *testing.B) {
 	b.Run("memory", func(b *testing.B) {
 		data, short, long := enrolled(b, "door/gallery"), testkit.Shared(b, "door/scenes/crowd.mp4"), filepath.Join(dir, "long.mp4")
 		execute(b, "ffmpeg", "-stream_loop", "9", "-i", short, "-c", "copy", long)
-		for unit, video := range map[string]string{"MB": short, "MB-at-10x": long} {
+		for suffix, video := range map[string]string{"": short, "-at-10x": long} {
 			_, took := execute(b, facelive, "redact", video, "--data-dir", data, "-o", output, "--force")
-			b.ReportMetric(took.memory, unit)
+			b.ReportMetric(took.memory, "MB"+suffix)
+			b.ReportMetric(took.cpu, "cpu-s"+suffix)
 		}
 	})
 }
