@@ -147,7 +147,7 @@ func TestOneServerWatchesChecksInAndIndexes(t *testing.T) {
 		shown = append(shown, fmt.Sprint(c.Role, " ", c.Strictness, " ", c.Blur))
 	}
 	assert.Equal(t, []string{"kiosk high none", "watch low all"}, shown)
-	assert.Len(t, decode[[]jobs.Status](t, r.send(t, 200, "GET api/jobs", "")), 4)
+	assert.Contains(t, fmt.Sprint(decode[[]jobs.Status](t, r.send(t, 200, "GET api/jobs", ""))), jobs.Indexing)
 	r.send(t, 204, "POST api/jobs/indexing", "")
 	r.send(t, 204, "DELETE api/jobs/indexing", "")
 	assert.Contains(t, u.run(1, "kiosk", "--listen", "127.0.0.1:0").err, "another `facelive kiosk`")

@@ -19,6 +19,7 @@ import (
 )
 
 func TestEnrollSaysWhatItDidWithEachFile(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	both := testkit.File(t, t.TempDir(), "both.jpg", testkit.Photo(t, meeting(time.Second)))
 	got := u.run(1, "enroll", "Grace", "missing.jpg", both, u.grace)
@@ -34,6 +35,7 @@ func TestEnrollSaysWhatItDidWithEachFile(t *testing.T) {
 }
 
 func TestEnrollAFolder(t *testing.T) {
+	t.Parallel()
 	u, dir := newUser(t), t.TempDir()
 	for name, data := range map[string][]byte{
 		"Zoe\u0308/2024/1.jpg": assets.GraceHopper, "Zoe\u0308/empty.jpg": nil, "李明/1.jpg": assets.GraceHopper, "李明/Thumbs.db": nil,
@@ -53,6 +55,7 @@ func TestEnrollAFolder(t *testing.T) {
 }
 
 func TestNamesakesAndIDs(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.run(0, "enroll", "Sam", u.grace)
 	u.run(0, "enroll", "Sam", u.eileen, "--new")
@@ -71,6 +74,7 @@ func TestNamesakesAndIDs(t *testing.T) {
 }
 
 func TestPeople(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	assert.Equal(t, output{err: "Nobody is enrolled. Add someone with `facelive enroll NAME PHOTO`.\n"}, u.run(0, "people"))
 	u.run(0, "enroll", "<b>x</b>", u.grace)
@@ -132,6 +136,7 @@ func TestAKillLosesNoReportedEnrolment(t *testing.T) {
 }
 
 func TestTwoProcessesEnrolAtOnce(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	a, b := u.child("enroll", "Sam", u.grace, "--force"), u.child("enroll", "Sam", u.eileen, "--force")
 	require.NoError(t, a.Start())

@@ -74,6 +74,7 @@ func TestEveryProtocolSetsRealFlags(t *testing.T) {
 }
 
 func TestEvalGallery(t *testing.T) {
+	t.Parallel()
 	testkit.NeedNeural(t)
 	u := newUser(t)
 	u.run(0, "enroll", "Grace", u.grace)
@@ -89,6 +90,7 @@ func TestEvalGallery(t *testing.T) {
 }
 
 func TestSharedSets(t *testing.T) {
+	t.Parallel()
 	got := newUser(t).run(0, "eval", "sets", testkit.Shared(t, "sets/eth80"), "--no-detect", "--gallery-sets", "5", "--method", "pm,gda", "--json")
 	results := lines[eval.Identification](t, got.out)
 	assert.GreaterOrEqual(t, results[0].Rank1, 86.0)

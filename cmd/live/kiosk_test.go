@@ -26,6 +26,7 @@ func (u user) records() []store.Record {
 }
 
 func TestRosterToAttendance(t *testing.T) {
+	t.Parallel()
 	testkit.NeedNeural(t)
 	u := newUser(t)
 	roster := testkit.File(t, filepath.Dir(u.grace), "roster.csv", []byte("Name;ID;PIN;Photo\nGrace;1;1234;grace.jpg\nGrace;2;;\n"))

@@ -129,6 +129,7 @@ func TestWrongCallsExitWith2(t *testing.T) {
 }
 
 func TestDemo(t *testing.T) {
+	t.Parallel()
 	u, video := newUser(t), filepath.Join(t.TempDir(), "demo.mp4")
 	got := u.run(0, "demo", "--output", video)
 	assert.Regexp(t, `(?m)^  2 .*\(unknown\)$`, got.out)

@@ -69,7 +69,7 @@ func (a *program) openIdle(ctx context.Context, open opener) (*gallery.Library, 
 }
 
 func closeLibrary(l *gallery.Library) {
-	l.Pack.Close()
+	closePack(l.Pack)
 	l.Store.Close()
 }
 
@@ -131,7 +131,7 @@ func (a *program) withAnyPack(ctx context.Context, do func(folder) error) error 
 		fmt.Fprintf(a.err, "Warning: going on with no model pack: %v\n", err)
 		pack = nil
 	} else {
-		defer pack.Close()
+		defer closePack(pack)
 	}
 	f := a.folderOf(gallery.New(s, pack))
 	defer f.meter.clear()

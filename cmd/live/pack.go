@@ -31,6 +31,9 @@ func (p packFlag) Set(text string) error {
 	return nil
 }
 
+// Tests replace these, to share one pack among hundreds of commands.
+var loadPack, closePack = home.Models.Open, (*models.Pack).Close
+
 // models shows any download.
 func (a *program) models() home.Models {
 	m, meter := home.Models{Named: a.modelsDir}, a.newMeter()
@@ -60,7 +63,7 @@ func (a *program) packFor(ctx context.Context, s *store.Store) (*models.Pack, er
 // openPack opens the pack that was asked for, or else the best at hand. It falls back on the
 // classic one only for a folder that has never had better, since names would silently get worse.
 func (a *program) openPack(ctx context.Context, usedNeural bool) (*models.Pack, error) {
-	pack, err := a.models().Open(ctx, a.pack)
+	pack, err := loadPack(a.models(), ctx, a.pack)
 	switch {
 	case err == nil && !pack.Calibrated():
 		a.say(uncalibrated(a.pack))

@@ -23,6 +23,7 @@ func meeting(length time.Duration) demo.Clip {
 }
 
 func TestProcess(t *testing.T) {
+	t.Parallel()
 	u, video := newUser(t), testkit.Video(t, meeting(2*time.Second))
 	// The classic pack is sure of a face only as one camera sees it.
 	u.run(0, "enroll", "Zoë", video, "--face", "1")

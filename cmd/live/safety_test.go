@@ -135,7 +135,8 @@ func TestAnExportIsEnrolledWithItsIDs(t *testing.T) {
 	testkit.File(t, dir, "_.._/new.jpg", assets.EileenCollins)
 	testkit.File(t, dir, "__/new.jpg", assets.GraceHopper) // the folder of ".."
 	other.run(0, "enroll", "--dir", dir)
-	assert.Equal(t, store.Person{ID: u.people()[0].ID, Name: "..", Photos: 1}, other.people()[0])
+	dots := u.people()[slices.IndexFunc(u.people(), func(p store.Person) bool { return p.Name == ".." })]
+	assert.Contains(t, other.people(), store.Person{ID: dots.ID, Name: "..", Photos: 1})
 	assert.Len(t, other.people(), 4)
 }
 

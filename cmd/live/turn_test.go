@@ -35,6 +35,7 @@ func frameAt(t *testing.T, path string, at time.Duration) *capture.Frame {
 }
 
 func TestATurnedVideoIsRighted(t *testing.T) {
+	t.Parallel()
 	testkit.NeedNeural(t)
 	u := newUser(t)
 	u.run(0, "enroll", "Grace", u.grace)
@@ -76,6 +77,7 @@ func TestSomebodyLyingDownTurnsNoVideo(t *testing.T) {
 }
 
 func TestATiltedFaceIsNamed(t *testing.T) {
+	t.Parallel()
 	testkit.NeedNeural(t)
 	u := newUser(t)
 	u.run(0, "enroll", "Grace", u.grace)
@@ -92,6 +94,7 @@ func TestATiltedFaceIsNamed(t *testing.T) {
 }
 
 func TestRotateInEveryCommand(t *testing.T) {
+	t.Parallel()
 	u, video := newUser(t), testkit.SidewaysVideo(t, lateVisit(240), 3)
 	for _, command := range []string{"process", "run", "kiosk", "index", "enroll"} {
 		assert.Contains(t, u.run(2, command, "--rotate", "45").err, "0|90|180|270", command)

@@ -94,7 +94,7 @@ func TestAccountsInABrowser(t *testing.T) {
 	v.see("h1", "Grace")
 	v.shoot("viewer")
 	assert.Equal(t, "Live People Activity", v.MustEval(
-		`() => [...document.querySelectorAll("nav a, main button")].filter((e) => e.checkVisibility()).map((e) => e.textContent).join(" ")`).Str())
+		`() => [...document.querySelectorAll("nav a, main button:not(.openable)")].filter((e) => e.checkVisibility()).map((e) => e.textContent).join(" ")`).Str())
 	v.assertClean()
 
 	u.typing("another one", 0, "users", "reset", markup)

@@ -40,7 +40,7 @@ func (a *program) workerCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer pack.Close()
+			defer closePack(pack)
 			q, err := queue.Connect(ctx, server, pack.Base(), a.logger())
 			if err != nil {
 				return err

@@ -39,7 +39,8 @@ type analyst struct {
 
 	working  sync.Mutex // guards these
 	pipeline *pipeline.Pipeline
-	latest   stream.Picture
+	latest   stream.Picture // has no frame before the first, nor when that is old
+	latestAt time.Duration  // its time
 	ended    []Event
 	// lastTrack is the highest number given to a track, and reserved the highest that is its own to give.
 	lastTrack, reserved int
@@ -105,7 +106,7 @@ func (a *analyst) origin(now time.Time) time.Duration {
 
 // place puts a pipeline's event on the clock.
 func (a *analyst) place(e pipeline.Event) Event {
-	clock := func(t time.Duration) time.Time { return a.latest.Captured.Add(t - a.latest.Time) }
+	clock := func(t time.Duration) time.Time { return a.latest.Captured.Add(t - a.latestAt) }
 	settings := a.camera.Settings()
 	return Event{Event: e, Camera: settings.Name, Role: settings.Role, Blur: settings.Blur, From: clock(e.Track.Start), To: clock(e.Track.End)}
 }
@@ -171,7 +172,7 @@ func (a *analyst) analyse(p stream.Picture, must bool) (view, error) {
 	if a.camera.isStale(p) {
 		return view{width: p.Width, height: p.Height, time: p.Time, interval: p.Interval, askew: true}, nil
 	}
-	a.latest = p
+	a.latest, a.latestAt = p, p.Time
 	frugal, _ := a.camera.hub.governor.state()
 	a.pipeline.SetFrugal(frugal)
 	feed := a.pipeline.Feed
@@ -235,7 +236,7 @@ func (a *analyst) dropOld(now time.Time) {
 	a.ended = slices.DeleteFunc(a.ended, func(e Event) bool { return now.Sub(e.To) > recall })
 	if now.Sub(a.latest.Captured) > pipeline.VisitGap {
 		a.pipeline.ForgetVisits(func(face.Vector) bool { return true })
-		a.latest = stream.Picture{}
+		a.latest.Frame = nil
 	}
 }
 

@@ -88,3 +88,17 @@ func TestAnOverloadedMachineSkimsASubstream(t *testing.T) {
 	main.Play(visit)
 	await(t, c, seesAFace) // by the main stream's packets alone, which count only while it skims
 }
+
+func TestAnErasureReachesACameraThatHasHadNoFrameLately(t *testing.T) {
+	t.Parallel()
+	h := newHub(t, testkit.Library(t))
+	never, quiet := add(t, h, "never", "whip"), add(t, h, "quiet", rtsptest.Start(t, testkit.Video(t, portrait()), rtsptest.Options{}).URL())
+	await(t, quiet, seesAFace)
+	for _, c := range []*Camera{never, quiet} {
+		assert.NotPanics(t, func() {
+			c.analyst.dropOld(time.Now().Add(time.Hour))
+			c.analyst.inView()
+			h.forget(nil)
+		})
+	}
+}

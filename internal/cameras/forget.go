@@ -44,7 +44,7 @@ func (a *analyst) dropEnded(shows func(mean face.Vector) bool) []Event {
 	defer a.working.Unlock()
 	all := append(a.living(), a.ended...)
 	a.ended = nil
-	a.barClips(a.latest.Time)
+	a.barClips(a.latestAt)
 	a.pipeline.ForgetVisits(shows)
 	return all
 }

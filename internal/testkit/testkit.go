@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -40,12 +41,20 @@ func NeedNeural(t testing.TB) {
 	}
 }
 
-// Pack opens a pack until the test ends.
+var packs sync.Map
+
+// SharedPack opens a built-in pack once for all tests, since loading its networks takes a second. Nobody may close it.
+func SharedPack(name string) (*models.Pack, error) {
+	dir := os.Getenv("FACELIVE_MODELS_DIR")
+	open, _ := packs.LoadOrStore([2]string{name, dir}, sync.OnceValues(func() (*models.Pack, error) { return models.Open(name, dir) }))
+	return open.(func() (*models.Pack, error))()
+}
+
+// Pack is like [SharedPack].
 func Pack(t testing.TB, name string) *models.Pack {
 	t.Helper()
-	pack, err := models.Open(name, os.Getenv("FACELIVE_MODELS_DIR"))
+	pack, err := SharedPack(name)
 	require.NoError(t, err)
-	t.Cleanup(pack.Close)
 	return pack
 }
 

@@ -34,10 +34,14 @@ func everyCall() []string {
 	return calls
 }
 
+func isOpen(call string) bool {
+	return slices.ContainsFunc(openRoutes, func(open string) bool { return placeholder.ReplaceAllString(open, "1") == call })
+}
+
 func TestEveryRouteButHealthAndLoginNeedsTheToken(t *testing.T) {
 	s := newSite(t, withToken)
 	for _, call := range everyCall() {
-		if slices.ContainsFunc(openRoutes, func(open string) bool { return placeholder.ReplaceAllString(open, "1") == call }) {
+		if isOpen(call) {
 			continue
 		}
 		for _, header := range []string{"Accept: */*", "Authorization: Bearer", bearer + "!", "Cookie: facelive=", "Access-Control-Request-Method: POST"} {

@@ -3,7 +3,6 @@ package web
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,7 +35,7 @@ func TestATabletCanOnlyBeAKiosk(t *testing.T) {
 	s.want(200, "GET /kiosk/screen", "", cookie)
 	s.want(200, "GET /app/kiosk/screen.js", "", cookie)
 	for _, call := range everyCall() {
-		if !slices.Contains(openRoutes, call) && !strings.Contains(call, " /kiosk/") && !strings.Contains(call, " /app/") {
+		if !isOpen(call) && !strings.Contains(call, " /kiosk/") && !strings.Contains(call, " /app/") {
 			s.refuses(401, "needs the token", call, "", cookie)
 		}
 	}

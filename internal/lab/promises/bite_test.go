@@ -59,7 +59,7 @@ paths:
 		{"an added choice", help, "low|high", "low|normal|high", ""},
 		{"a removed route", api, "/a:", "/c:", "DELETE /a answers 204"},
 		{"a removed reply field", api, "count:", "total:", "GET /b 200 $.count has the type integer"},
-		{"a parameter that is now needed", api, "in: query", "in: query, required: true", "GET /b needs the parameters []"},
+		{"a parameter that is now needed", api, "in: query", "in: query, required: true", "GET /b parameters needs no more than []"},
 		{"an added parameter", api, "[{name", "[{name: r, in: query}, {name", ""},
 	} {
 		require.Contains(t, c.text, c.from, c.name)

@@ -51,15 +51,14 @@ const (
 )
 
 func (f facts) addParameters(route string, parameters openapi3.Parameters) {
-	var needed []string
+	all := &openapi3.Schema{Properties: openapi3.Schemas{}}
 	for _, p := range parameters {
 		f.addSchema(fmt.Sprintf("%s %s %s", route, p.Value.In, p.Value.Name), p.Value.Schema, request)
-		if p.Value.Required {
-			needed = append(needed, p.Value.Name)
+		if all.Properties[p.Value.Name] = p.Value.Schema; p.Value.Required {
+			all.Required = append(all.Required, p.Value.Name)
 		}
 	}
-	slices.Sort(needed)
-	f.add("%s needs the parameters %v", route, needed)
+	f.addEnough(route+" parameters", all)
 }
 
 func (f facts) addContent(path string, content openapi3.Content, way direction) {
