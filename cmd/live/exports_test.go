@@ -83,3 +83,25 @@ func TestNamesReachAnEditorAndAPhotoLibrary(t *testing.T) {
 	u.run(0, "search", "--file", dir, "--xmp")
 	assert.NotContains(t, read(film+".xmp")+read(adobes), "Grace")
 }
+
+// exports tries the menu on the page of 0.mp4, which lies in a folder.
+func (v visitor) exports(dir string) {
+	v.MustEval(`() => { HTMLAnchorElement.prototype.click = new Proxy(HTMLAnchorElement.prototype.click, {
+		apply: (click, link) => link.download ? window.saved = link.download : click.call(link) }) }`)
+	for label, extension := range map[string]string{"A sheet": "csv", "Subtitles": "vtt", "Final Cut": "fcpxml", "Premiere": "xml", "Any editor": "edl"} {
+		v.press("button:not([aria-busy])", "Export…")
+		v.press("dialog button", label)
+		v.MustWait(`(pattern) => new RegExp(pattern).test(window.saved)`, `^0 20\d\d-\d\d-\d\d\.`+extension+"$")
+	}
+	sidecar := filepath.Join(dir, "0.mp4.xmp")
+	for _, answer := range []string{"Cancel", "Write sidecars"} {
+		assert.NoFileExists(v.t, sidecar)
+		v.press("button:not([aria-busy])", "Export…")
+		v.shoot("export")
+		v.press("dialog button", "Photo libraries")
+		v.see("dialog h2", "Write XMP sidecars?")
+		v.press("dialog button", answer)
+	}
+	v.see("#toasts p", "Wrote 1 sidecar")
+	assert.FileExists(v.t, sidecar)
+}

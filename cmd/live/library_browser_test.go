@@ -191,6 +191,7 @@ func TestALibraryInABrowser(t *testing.T) {
 	v.shoot("sought")
 	v.press(".sought .faces a", "0.mp4")
 	v.boxes("Zoë")
+	v.exports(dir)
 	v.MustNavigateBack()
 	v.see(".sought h2", "1 appearance")
 	v.press("button", "Another face")

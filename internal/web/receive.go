@@ -68,6 +68,7 @@ func (s *server) withUpload(w http.ResponseWriter, r *http.Request, use func(pat
 	}
 	defer os.Remove(file.Name())
 	if err := errors.Join(s.receive(w, r, file), file.Close()); err != nil {
+		w.Header().Set("Connection", "close") // or the refusal would wait for more of the body
 		return explainFull(err)
 	}
 	return use(file.Name())
