@@ -47,6 +47,7 @@ rm "$out/packages"
 go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/live | sort -u | while read -r module dir; do
 	mkdir -p "$licences/go/$module"
 	find "$dir" -maxdepth 1 -type f \( -iname 'licen[sc]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec install -m 644 {} "$licences/go/$module" \;
+	[ ! -d "$dir/licenses" ] || install -m 644 "$dir"/licenses/* "$licences/go/$module"
 done
 cp -R README.md LICENSE NOTICE.md docs "$out/share/doc/facelive/"
 

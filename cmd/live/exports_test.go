@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -79,6 +80,11 @@ func TestNamesReachAnEditorAndAPhotoLibrary(t *testing.T) {
 	assert.Contains(t, read(film+".xmp"), ">People/Grace<")
 	assert.Regexp(t, `Rating="4".*>Grace<`, read(adobes))
 	assert.Contains(t, u.run(0, "search", "--file", dir, "--xmp").err, "Wrote 0 sidecars; 2 had the names")
+	outside := testkit.File(t, t.TempDir(), "empty.conf", nil)
+	require.NoError(t, errors.Join(os.Rename(film+".xmp", film+".kept"), os.Symlink(outside, film+".xmp")))
+	assert.Contains(t, u.run(1, "search", "Grace", "--xmp").err, "it is a link")
+	assert.Empty(t, read(outside))
+	require.NoError(t, os.Rename(film+".kept", film+".xmp"))
 	u.run(0, "people", "remove", "Grace", "--yes")
 	u.run(0, "search", "--file", dir, "--xmp")
 	assert.NotContains(t, read(film+".xmp")+read(adobes), "Grace")

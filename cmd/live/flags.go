@@ -17,7 +17,7 @@ func addStrictnessFlag(flags *pflag.FlagSet, s *recognize.Strictness) {
 }
 
 func addBlurFlag(flags *pflag.FlagSet, b *overlay.Blur) {
-	flags.Var(choice(b, overlay.BlurNone, overlay.BlurStrangers, overlay.BlurAll), "blur", "whose faces to hide in every output")
+	flags.Var(choice(b, overlay.BlurNone, overlay.BlurStrangers, overlay.BlurAll), "blur", "whose faces to hide in the pictures and video that it shows or writes")
 }
 
 func addRotateFlag(flags *pflag.FlagSet, r *pipeline.Rotation) {

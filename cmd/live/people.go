@@ -27,7 +27,7 @@ func (a *program) peopleCommand() *cobra.Command {
 	command.AddCommand(
 		a.importCommand(&asJSON),
 		&cobra.Command{
-			Use: "export FOLDER [PERSON...]", Short: "Write everyone's photos, or all that is held about some people", Args: cobra.MinimumNArgs(1), RunE: with(a.exportPeople),
+			Use: "export FOLDER [PERSON...]", Short: "Write everyone's photos, or some people's photos, sightings and records", Args: cobra.MinimumNArgs(1), RunE: with(a.exportPeople),
 			Long: "Write everyone's photos to a new folder, which `enroll --dir` reads.\nGiven people, it writes only theirs, and with them all else that is held about them.",
 		},
 		&cobra.Command{Use: "list", Short: "List everyone", Args: cobra.NoArgs, RunE: list},

@@ -134,7 +134,7 @@ func (a *program) process(ctx context.Context, library *gallery.Library, paths [
 		var interval time.Duration
 		if f.blur != overlay.BlurNone {
 			interval, err = a.processBlurred(ctx, library, path, f,
-				redact.Options{Rule: options.Rule, Rotate: f.rotate, MinFace: options.Limits.MinFace, Ended: ended, Progress: meter.show}, meter)
+				redact.Options{Keeping: true, Rule: options.Rule, Rotate: f.rotate, MinFace: options.Limits.MinFace, Ended: ended, Progress: meter.show}, meter)
 		} else {
 			interval, err = a.processFile(ctx, pipeline.New(library.Pack, library.Gallery, options, func(e pipeline.Event) {
 				if e.Kind == pipeline.Ended {

@@ -56,7 +56,7 @@ func (a *program) processBlurred(ctx context.Context, library *gallery.Library, 
 		return f.draw(frame, mask.Faces(frame.Time, frame.Width, frame.Height))
 	}
 	if !photo {
-		return plan.Interval, record(ctx, path, f.output, draw, meter)
+		return plan.Interval, record(ctx, path, f.output, plan.Frames, draw, meter)
 	}
 	frame, err := capture.ReadPhoto(path)
 	if err == nil {
@@ -68,7 +68,8 @@ func (a *program) processBlurred(ctx context.Context, library *gallery.Library, 
 	return time.Second, writePhoto(frame, f.output)
 }
 
-func record(ctx context.Context, path, output string, draw func(*capture.Frame) (*capture.Frame, error), meter *meter) (err error) {
+// record writes only the frames that were analysed, since a recording that is still growing would end in bare faces.
+func record(ctx context.Context, path, output string, frames int, draw func(*capture.Frame) (*capture.Frame, error), meter *meter) (err error) {
 	video, err := capture.OpenFile(ctx, path)
 	if err != nil {
 		return err
@@ -76,7 +77,7 @@ func record(ctx context.Context, path, output string, draw func(*capture.Frame) 
 	defer video.Close()
 	recorder := capture.NewRecorder(output, video.Interval(), video)
 	defer func() { err = errors.Join(err, recorder.Close()) }()
-	for {
+	for range frames {
 		at, err := video.Next()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -96,4 +97,5 @@ func record(ctx context.Context, path, output string, draw func(*capture.Frame) 
 		}
 		meter.show("Writing "+filepath.Base(output), int(at.Milliseconds()), int(video.Duration().Milliseconds()))
 	}
+	return nil
 }

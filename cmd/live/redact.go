@@ -119,7 +119,7 @@ func (a *program) redactFile(ctx context.Context, library *gallery.Library, b *b
 	}
 	meter := a.newMeter()
 	defer meter.clear()
-	plan, err := redact.Analyse(ctx, library, file.Path, redact.Options{Rotate: b.rotate, Progress: meter.show})
+	plan, err := redact.Analyse(ctx, library, file.Path, redact.Options{Rotate: b.rotate, Keeping: len(b.hide) == 0, Progress: meter.show})
 	if err != nil {
 		return redaction{}, err
 	}

@@ -142,7 +142,8 @@ func (b *batch) addAll(ctx context.Context, root string, besideOthers bool) {
 	}
 	for _, file := range walk.Files(root) {
 		switch path := absolute(file.Path); {
-		case holdsOutput && strings.HasPrefix(path, output): // of an earlier run
+		case holdsOutput && strings.HasPrefix(path, output): // of an earlier run, or else an original
+			b.protect(file.Path)
 		case file.Err == nil && !file.Named && !history.IsFootage(ctx, path):
 			b.others++
 		default:
@@ -154,7 +155,11 @@ func (b *batch) addAll(ctx context.Context, root string, besideOthers bool) {
 
 func (b *batch) add(file walk.File, stem string) {
 	b.files = append(b.files, batchFile{file, stem})
-	if info, err := os.Stat(file.Path); err == nil {
+	b.protect(file.Path)
+}
+
+func (b *batch) protect(path string) {
+	if info, err := os.Stat(path); err == nil {
 		b.sources = append(b.sources, info)
 	}
 }
@@ -197,7 +202,7 @@ func (b *batch) check(target string) error {
 	case err != nil:
 		return nil //nolint:nilerr // there is nothing to overwrite
 	case slices.ContainsFunc(b.sources, func(in os.FileInfo) bool { return os.SameFile(in, out) }):
-		return fmt.Errorf("%s would overwrite the input; give --output another name", target)
+		return fmt.Errorf("%s would overwrite the input, or a file in its folder; give --output another name", target)
 	case b.written[target]:
 		return fmt.Errorf("%s has just been written from another file of the same name", target)
 	case !out.Mode().IsRegular():

@@ -57,6 +57,11 @@ func TestRedact(t *testing.T) {
 		assert.Contains(t, u.run(2, append([]string{"redact"}, args...)...).err, reason)
 	}
 
+	album := t.TempDir()
+	testkit.File(t, album, "a.jpg", assets.GraceHopper)
+	original := testkit.File(t, album, "best/a.jpg", assets.EileenCollins)
+	assert.Contains(t, u.run(1, "redact", album, "-o", filepath.Dir(original), "--force").err, "would overwrite the input")
+
 	t.Run("a folder", func(t *testing.T) {
 		u.t = t
 		testkit.File(t, dir, "sub/a.jpg", assets.GraceHopper)
@@ -65,7 +70,7 @@ func TestRedact(t *testing.T) {
 		require.NoError(t, os.Link(out, filepath.Join(dir, "out.avi")))
 		public := filepath.Join(dir, "public")
 		assert.Regexp(t, `(?s)broken.mov: not a picture or a video.*Left out: 1 file`, u.run(1, "redact", dir, "-o", public).err)
-		assert.Contains(t, u.run(1, "redact", dir, "-o", public).err, "a.jpg is there already")
+		assert.Contains(t, u.run(1, "redact", dir, "-o", public).err, "a.jpg would overwrite the input, or a file in its folder")
 		written, _ := filepath.Glob(filepath.Join(public, "*"))
 		assert.Equal(t, []string{public + "/out.avi.mp4", public + "/out.mp4", public + "/sub"}, written)
 	})

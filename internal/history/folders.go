@@ -17,6 +17,7 @@ import (
 type Folders struct {
 	Roots   Roots
 	given   []string
+	clips   []string // the data folder's, which is never indexed
 	history *History
 	runner  *jobs.Runner
 	log     *slog.Logger
@@ -36,7 +37,8 @@ type Folders struct {
 // NewFolders gives a runner the job of indexing, unless there are neither given paths nor roots.
 func NewFolders(h *History, runner *jobs.Runner, given, roots []string, log *slog.Logger) *Folders {
 	f := &Folders{
-		Roots: absolute(roots), given: absolute(given), history: h, runner: runner, log: log, glance: time.Second, settle: 10 * time.Second,
+		Roots: absolute(roots), given: absolute(given), clips: absolute([]string{h.store.ClipsFolder()}),
+		history: h, runner: runner, log: log, glance: time.Second, settle: 10 * time.Second,
 		looking: make(turn, 1), reading: make(turn, 1), skipped: map[store.File]bool{},
 	}
 	if len(f.given)+len(f.Roots) > 0 {
@@ -178,7 +180,7 @@ func (f *Folders) Remove(path string, forget bool) (tracks int, err error) {
 	}
 	// Or else a file that is being read would be stored afterwards.
 	f.mutex.Lock()
-	busy := slices.Contains(f.busy, path)
+	busy := slices.ContainsFunc(f.busy, func(folder string) bool { return within(folder, path) }) // it may have replaced that one
 	if busy {
 		f.interrupt()
 	}
@@ -202,7 +204,11 @@ func (f *Folders) Remove(path string, forget bool) (tracks int, err error) {
 	var paths []string
 	for _, file := range files {
 		if goes(file.Path) {
-			paths = append(paths, file.Path)
+			gone, err := f.history.gone(file.Video) // a copy that no longer exists keeps no track
+			if err != nil {
+				return 0, err
+			}
+			paths = append(append(paths, file.Path), slices.DeleteFunc(gone, func(path string) bool { return withinAny(path, others) })...)
 		}
 	}
 	erased, err := f.history.store.ForgetFiles(paths)

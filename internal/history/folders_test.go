@@ -186,3 +186,22 @@ func TestAddingAndRemovingFolders(t *testing.T) {
 	_, err = w.Remove(w.path("in"), true)
 	assert.ErrorContains(t, err, "--index")
 }
+
+func TestRemovingAFolderErasesTracksWhoseOtherCopyHasGone(t *testing.T) {
+	w := newWatcher(t)
+	copied := testkit.File(t, t.TempDir(), "copy.jpg", assets.GraceHopper)
+	require.NoError(t, w.history.Index(t.Context(), []string{copied}, ReadWith(w.history.library.Pack), 1, func(Outcome) {}))
+	require.NoError(t, os.Remove(copied))
+	_, err := w.Remove(w.path("in"), true)
+	require.NoError(t, err)
+	assert.Empty(t, w.sources())
+}
+
+func TestClipsAndScratchFilesAreNotWatched(t *testing.T) {
+	w := newWatcher(t)
+	w.clips = []string{w.path("in/data/clips")}
+	w.write("in/data/clips/1.jpg", assets.EileenCollins)
+	w.write("in/facelive123/upload.jpg", assets.EileenCollins)
+	w.pass()
+	assert.Equal(t, []string{"grace.jpg"}, w.sources())
+}

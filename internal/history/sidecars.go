@@ -74,11 +74,8 @@ func namesOf(appearances []store.Appearance) (names []string) {
 
 func writeSidecar(path string, names, inFile []string) (written bool, err error) {
 	const largest = 64 << 20 // masks and histories make a few megabytes
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > largest) {
-		return false, errors.New("it is no ordinary file of at most 64 MB, so it was left as it is")
+	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > largest) {
+		return false, errors.New("it is a link, or no file of at most 64 MB, so it was left as it is")
 	}
 	old, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"regexp"
 	"time"
 
 	"facelive/internal/base/walk"
 	"facelive/internal/store"
+	"facelive/models"
 )
 
 // survey is what one look at the folders found.
@@ -68,7 +70,9 @@ func (l ledger) needsWork(file store.File, pack string) bool {
 		return b.Tries <= len(retryAfter) && time.Since(b.Tried.Time) >= retryAfter[b.Tries-1]
 	}
 	known := l.indexed[file.Path]
-	return !l.holds(file) || known.Pack != pack || known.Source != file.Path && isGone(known.Source)
+	// Any other change of pack is not worth a reading that brings erased tracks back.
+	improves := known.Pack == models.Classic && pack != models.Classic
+	return !l.holds(file) || improves || known.Source != file.Path && isGone(known.Source)
 }
 
 // look compares the folders with the store. It opens no file, and takes no tracks from one that has gone.
@@ -125,6 +129,9 @@ func (f *Folders) filesIn(path string) (files []store.File, folder Folder) {
 		return nil, Folder{Problem: err.Error()}
 	}
 	for _, found := range walk.Files(path) {
+		if f.isOwn(found.Path) {
+			continue
+		}
 		if found.Err != nil {
 			folder.Failures = append(folder.Failures, Failure{found.Path, cmp.Or(errors.Unwrap(found.Err), found.Err).Error()})
 			continue
@@ -144,6 +151,14 @@ func (f *Folders) filesIn(path string) (files []store.File, folder Folder) {
 		}
 	}
 	return files, folder
+}
+
+// scratchFolder matches the name that the server gives its temporary folder.
+var scratchFolder = regexp.MustCompile(`/facelive\d+/`)
+
+// isOwn reports whether a file is a clip, an upload or a rendering, whose faces must not outlast it.
+func (f *Folders) isOwn(path string) bool {
+	return withinAny(path, f.clips) || scratchFolder.MatchString(path) && within(path, os.TempDir())
 }
 
 // note replaces the survey, and keeps for how long each pending file has lain still.

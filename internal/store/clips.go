@@ -58,10 +58,11 @@ type VideoFormat struct {
 	Sound    bool
 }
 
-func (s *Store) clipsFolder() string { return filepath.Join(s.dir, "clips") }
+// ClipsFolder is where the clips' files lie.
+func (s *Store) ClipsFolder() string { return filepath.Join(s.dir, "clips") }
 
 func (s *Store) segmentFile(id int64) string {
-	return filepath.Join(s.clipsFolder(), fmt.Sprint(id, ".mp4"))
+	return filepath.Join(s.ClipsFolder(), fmt.Sprint(id, ".mp4"))
 }
 
 // ErrNoRoom keeps clips from taking the last of the disk, which everything else needs.
@@ -82,7 +83,7 @@ func (s *Store) checkRoom(size int) error {
 // AddSegment stores one. Its row comes first, so that no kill leaves a file that nothing tells of.
 // It is dropped if there have been more purges than the caller knows of, since it may show who was erased.
 func (s *Store) AddSegment(camera string, g Segment, file []byte, purges int64) error {
-	if err := errors.Join(s.checkRoom(len(file)), os.MkdirAll(s.clipsFolder(), 0o700)); err != nil {
+	if err := errors.Join(s.checkRoom(len(file)), os.MkdirAll(s.ClipsFolder(), 0o700)); err != nil {
 		return err
 	}
 	format, _ := json.Marshal(g.Format) // it always encodes

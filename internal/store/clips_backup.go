@@ -43,7 +43,7 @@ func (s *Store) unpackClips() error {
 	if err := s.db.Select(&ids, "SELECT id FROM packed_segments"); err != nil || len(ids) == 0 {
 		return err
 	}
-	if err := os.MkdirAll(s.clipsFolder(), 0o700); err != nil {
+	if err := os.MkdirAll(s.ClipsFolder(), 0o700); err != nil {
 		return err
 	}
 	for _, id := range ids {

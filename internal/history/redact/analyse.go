@@ -23,6 +23,8 @@ type Options struct {
 	Rule    recognize.Rule
 	Rotate  pipeline.Rotation
 	MinFace float64
+	// Keeping spares the checks that only a choice of whom to hide needs.
+	Keeping bool
 	// Ended, if set, is told of each of the pipeline's tracks.
 	Ended    func(pipeline.Track)
 	Progress jobs.Progress

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"facelive/detect"
 	"facelive/face"
 	"facelive/internal/engine/pipeline"
 	"facelive/recognize"
@@ -72,9 +73,20 @@ func (a *analysis) add(t pipeline.Track, share func(spot) spot) {
 		f.doubt(Mixed)
 		f.Verdict.Status, f.Verdict.Person, f.Verdict.Name, f.stranger = recognize.Undecided, "", "", false
 	}
-	var errPortrait error
-	f.Portrait, errPortrait = portrait(t)
-	a.failure = cmp.Or(a.failure, errJudge, errPortrait)
+	var errUpright, errPortrait error
+	if crop, has := bestCrop(t); has {
+		if f.stranger && !a.Keeping && !a.plan.Photo {
+			f.stranger, errUpright = a.isUpright(crop)
+		}
+		f.Portrait, errPortrait = portrait(crop)
+	}
+	a.failure = cmp.Or(a.failure, errJudge, errUpright, errPortrait)
+}
+
+// isUpright reports whether a face was described the right way up. Upside down, anybody looks like a stranger.
+func (a *analysis) isUpright(crop pipeline.Crop) (bool, error) {
+	upright, _, err := detect.Upright(a.pack, crop.Picture)
+	return err == nil && slices.Equal(upright.Pix, crop.Picture.Pix), err
 }
 
 // isMixed reports whether a track once showed somebody else than it does at its end. Its verdict is on its last samples alone.
@@ -89,8 +101,7 @@ func (a *analysis) isMixed(t pipeline.Track, mean face.Vector) bool {
 	return unlike >= 2 || renamed
 }
 
-func portrait(t pipeline.Track) ([]byte, error) {
-	const side, quality = 128, 85
+func bestCrop(t pipeline.Track) (pipeline.Crop, bool) {
 	best := -1
 	for i, crop := range t.Crops {
 		if crop.Picture != nil && (best < 0 || t.Samples[i].Quality > t.Samples[best].Quality) {
@@ -98,10 +109,15 @@ func portrait(t pipeline.Track) ([]byte, error) {
 		}
 	}
 	if best < 0 {
-		return nil, nil
+		return pipeline.Crop{}, false
 	}
-	box := t.Crops[best].Detection.Box
-	view, err := t.Crops[best].Picture.SmoothView(face.Around(box.Centre(), 1.5*box.Side(), 1.5*box.Side()), side, side)
+	return t.Crops[best], true
+}
+
+func portrait(crop pipeline.Crop) ([]byte, error) {
+	const side, quality = 128, 85
+	box := crop.Detection.Box
+	view, err := crop.Picture.SmoothView(face.Around(box.Centre(), 1.5*box.Side(), 1.5*box.Side()), side, side)
 	if err != nil {
 		return nil, err
 	}

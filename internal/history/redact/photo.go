@@ -21,13 +21,39 @@ func (a *analysis) photo(f *capture.Frame) error {
 		return err
 	}
 	a.plan.Quarters, err = turnBetween(f, upright)
-	if err == nil {
-		err = a.still(upright, 0, append(faces, small...))
-	}
+	ways := [4]way{{upright, append(faces, small...), 0}}
 	for quarters := 1; quarters < 4 && err == nil; quarters++ {
-		err = a.otherWayUp(upright, quarters)
+		ways[quarters], err = a.otherWayUp(upright, quarters)
+	}
+	for i := 0; i < len(ways) && err == nil; i++ {
+		w := ways[i]
+		// A face that is upside down is often found as it lies, and then described as somebody else.
+		w.faces = slices.DeleteFunc(slices.Clone(w.faces), func(d face.Detection) bool {
+			return slices.ContainsFunc(ways[:], func(other way) bool { return other.quarters != w.quarters && other.beats(d, w) })
+		})
+		err = a.still(w)
 	}
 	return err
+}
+
+// way is a photo turned by some quarters from upright, with the faces that are found so.
+type way struct {
+	frame    *capture.Frame
+	faces    []face.Detection
+	quarters int
+}
+
+func (w way) share(s spot) spot {
+	return spot{box: turned(scaled(s.box, 1/float64(w.frame.Width), 1/float64(w.frame.Height)), -w.quarters)}
+}
+
+// beats reports whether it shows a face clearly better than the way in which that was found.
+func (w way) beats(d face.Detection, in way) bool {
+	const clearly = 0.01
+	box := in.share(spot{box: d.Box}).box
+	return slices.ContainsFunc(w.faces, func(own face.Detection) bool {
+		return own.Score > d.Score+clearly && w.share(spot{box: own.Box}).box.IoU(box) > 0.3
+	})
 }
 
 func turnBetween(f, upright *capture.Frame) (quarters int, err error) {
@@ -39,37 +65,31 @@ func turnBetween(f, upright *capture.Frame) (quarters int, err error) {
 	return quarters, nil
 }
 
-func (a *analysis) otherWayUp(upright *capture.Frame, quarters int) error {
+func (a *analysis) otherWayUp(upright *capture.Frame, quarters int) (way, error) {
 	f, err := upright.Turned(quarters)
 	if err != nil {
-		return err
+		return way{}, err
 	}
 	faces, err := detect.InPhoto(a.pack, f)
-	if err != nil {
-		return err
-	}
 	const convincing = 0.8 // the scenery gets three more chances to pass for a face
-	return a.still(f, quarters, slices.DeleteFunc(faces, func(d face.Detection) bool { return d.Score < convincing }))
+	return way{f, slices.DeleteFunc(faces, func(d face.Detection) bool { return d.Score < convincing }), quarters}, err
 }
 
-// still adds the faces that are new, from a picture that is turned by some quarters from upright.
-func (a *analysis) still(f *capture.Frame, quarters int, faces []face.Detection) error {
-	share := func(s spot) spot {
-		return spot{box: turned(scaled(s.box, 1/float64(f.Width), 1/float64(f.Height)), -quarters)}
-	}
+// still adds the faces that are new.
+func (a *analysis) still(w way) error {
 	var known []face.Box
 	for _, t := range a.found {
 		known = append(known, t.path[0].box)
 	}
 	var fresh []face.Detection
-	for _, d := range faces {
-		box := share(spot{box: d.Box}).box
+	for _, d := range w.faces {
+		box := w.share(spot{box: d.Box}).box
 		if d.Box.W >= a.MinFace && !slices.ContainsFunc(known, func(other face.Box) bool { return box.IoU(other) > 0.3 || box.Covered(other) > 0.7 }) {
 			fresh, known = append(fresh, d), append(known, box)
 		}
 	}
-	p := a.newPipeline(pipeline.Options{LastTrack: len(a.found)}, func(t pipeline.Track) { a.add(t, share) })
+	p := a.newPipeline(pipeline.Options{LastTrack: len(a.found)}, func(t pipeline.Track) { a.add(t, w.share) })
 	defer p.Flush()
-	_, err := p.Still(f, fresh)
+	_, err := p.Still(w.frame, fresh)
 	return err
 }

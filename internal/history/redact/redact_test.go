@@ -221,3 +221,23 @@ func TestARenderThatFailsLeavesWhatWasThere(t *testing.T) {
 	data, _ := os.ReadFile(target)
 	assert.Equal(t, "earlier", string(data))
 }
+
+func TestSomebodyUpsideDownAmongUprightFacesIsHiddenByName(t *testing.T) {
+	testkit.NeedNeural(t)
+	l := testkit.Library(t)
+	grace := testkit.Enrol(t, l, "Grace", assets.GraceHopper)
+	portrait, err := capture.DecodePhoto(assets.GraceHopper)
+	require.NoError(t, err)
+	portrait, err = portrait.Turned(2)
+	require.NoError(t, err)
+	inverted, err := portrait.JPEG(95)
+	require.NoError(t, err)
+	clip := testkit.Clip(testkit.Stand(inverted, testkit.Left, 0, time.Second), testkit.Stand(assets.EileenCollins, testkit.Right, 0, time.Second))
+	for _, path := range []string{testkit.File(t, t.TempDir(), "both.jpg", testkit.Photo(t, clip)), testkit.Video(t, clip)} {
+		plan, err := Analyse(t.Context(), l, path, Options{Rotate: "0"})
+		require.NoError(t, err)
+		mask := plan.Mask(Choice{Hide: []string{grace.ID}, Style: Fill})
+		assert.Greater(t, filled(mask, 0, image.Rect(testkit.Left-20, 135, testkit.Left+20, 175)), 0.9, path)
+		assert.Zero(t, filled(mask, 0, headAt(testkit.Right)), path)
+	}
+}

@@ -35,7 +35,8 @@ func (m *Mask) renderPhoto(source, target string) error {
 	extension, picture := extensionOf(target), painted
 	own := decodeWhole(data, extension)
 	defer own.Close()
-	if own.Cols()&^1 == f.Width && own.Rows()&^1 == f.Height { // OpenCV reads no HEIC
+	// OpenCV reads no HEIC, and does not turn an AVIF as its file says.
+	if isHEIF := len(data) > 8 && string(data[4:8]) == "ftyp"; !isHEIF && own.Cols()&^1 == f.Width && own.Rows()&^1 == f.Height {
 		picture = own
 		for _, area := range areas {
 			err = errors.Join(err, paste(painted, area, own))
