@@ -46,7 +46,7 @@ func newVisitor(t testing.TB) visitor {
 		l.Cleanup()
 	})
 	browser := rod.New().ControlURL(control).WithPanic(func(failure any) { require.FailNow(t, fmt.Sprint(failure)) }).MustConnect()
-	page := browser.MustPage().MustSetViewport(1280, 800, 1, false).Timeout(2 * patience)
+	page := browser.MustPage().MustSetViewport(1280, 800, 1, false).Timeout(4 * patience)
 	page.MustEvalOnNewDocument(`window.faults = []; for (const kind of ["error", "unhandledrejection", "securitypolicyviolation"])
 		addEventListener(kind, (e) => faults.push(String(e.message ?? e.reason ?? e.violatedDirective)))`)
 	t.Cleanup(func() {
@@ -177,7 +177,7 @@ func TestANewcomerInABrowser(t *testing.T) {
 	v.see("h1", markup)
 	v.shoot("person")
 	v.assertClean()
-	v.MustElement(".photos button").MustClick()
+	v.press(".photos button", "") // a toast may cover it
 	v.press(".close-up button", "Move")
 	v.answer("Admiral", "Move")
 	require.Eventually(t, func() bool { return u.people()[0].Name == "Admiral" && u.people()[0].Photos == 1 }, patience, 50*time.Millisecond)

@@ -118,7 +118,6 @@ func BenchmarkEmptyCamera(b *testing.B) {
 	decoder := exec.Command("ffmpeg", "-v", "error", "-threads", "1", "-stream_loop", "4", "-i", room.main, "-f", "null", "-")
 	require.NoError(b, decoder.Run())
 	decoding := (decoder.ProcessState.UserTime() + decoder.ProcessState.SystemTime()).Seconds() / 20
-	b.ReportMetric(decoding, "cores-to-decode")
 
 	camera, first := newSet(b, room), lobby(b)
 	stages := map[string]*stage{"with": first, "without": {b: b, data: b.TempDir()}}
@@ -143,6 +142,7 @@ func BenchmarkEmptyCamera(b *testing.B) {
 			b.Logf("%s a substream: %+v", name, t)
 		}
 	}
+	b.ReportMetric(decoding, "cores-to-decode")
 	b.ReportMetric(0, "ns/op")
 }
 

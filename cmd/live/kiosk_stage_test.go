@@ -27,7 +27,7 @@ const puppetCamera = `(() => {
 	function turn({ x, y, eyes, began }) {
 		const side = Math.round(5 * eyes), left = Math.round(x - side / 2), top = Math.round(y - side / 2);
 		const from = pen.getImageData(left, top, side, side), to = pen.createImageData(side, side);
-		const [a, b] = [from, to].map((d) => new Uint32Array(d.data.buffer)), reach = 0.6 * eyes * Math.max(-1, Math.min(1, 1.4 * Math.sin((Date.now() - began) / 1100)));
+		const [a, b] = [from, to].map((d) => new Uint32Array(d.data.buffer)), reach = 0.6 * eyes * Math.max(-1, Math.min(1, 1.4 * Math.sin((Date.now() - began) / 2000)));
 		for (let j = 0; j < side; j++) for (let i = 0; i < side; i++) {
 			const shift = reach * Math.exp(-(((i - side / 2) / (0.7 * eyes)) ** 2) - ((j - side / 2) / (2 * eyes)) ** 2);
 			b[j * side + i] = a[j * side + Math.round(i - shift)];

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"facelive/internal/base/heap"
 	"facelive/internal/base/jobs"
 	"facelive/internal/history"
 	"facelive/internal/web"
@@ -23,6 +24,7 @@ func startJobs(ctx context.Context, site *web.Options) (wait func()) {
 	site.Jobs, site.Folders = runner, history.NewFolders(site.History, runner, site.Config.Index, roots, site.Log)
 	var watching sync.WaitGroup
 	watching.Go(func() { site.Folders.Watch(ctx) })
+	watching.Go(func() { heap.KeepTrim(ctx) })
 	watching.Go(func() {
 		site.Library.Watch(ctx, site.Log, func() {
 			_ = runner.Start(jobs.Training) // a new person is named only once it has run

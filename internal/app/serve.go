@@ -21,10 +21,24 @@ import (
 	"facelive/internal/web"
 )
 
+// listen takes, for port 0, one that is free for WebRTC's UDP too.
+func listen(address string) (net.Listener, error) {
+	for tries := 10; ; tries-- {
+		listener, err := net.Listen("tcp", address)
+		if err != nil || tries == 0 || !strings.HasSuffix(address, ":0") {
+			return listener, err
+		}
+		if udp, err := net.ListenPacket("udp", listener.Addr().String()); err == nil {
+			return listener, udp.Close()
+		}
+		listener.Close()
+	}
+}
+
 // serve runs the web app until ctx ends. It calls ready once its ports are open.
 func (o Options) serve(ctx context.Context, options web.Options, ready func() error) error {
 	settings := options.Config
-	listener, err := net.Listen("tcp", settings.Listen)
+	listener, err := listen(settings.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; if another facelive is running, stop it or choose another port with --listen", err)
 	}
