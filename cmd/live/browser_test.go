@@ -177,7 +177,7 @@ func TestANewcomerInABrowser(t *testing.T) {
 	v.see("h1", markup)
 	v.shoot("person")
 	v.assertClean()
-	v.press(".photos button", "") // a toast may cover it
+	v.MustElement(".photos button").MustEval(`() => this.click()`) // a toast may cover it
 	v.press(".close-up button", "Move")
 	v.answer("Admiral", "Move")
 	require.Eventually(t, func() bool { return u.people()[0].Name == "Admiral" && u.people()[0].Photos == 1 }, patience, 50*time.Millisecond)

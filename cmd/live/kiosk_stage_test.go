@@ -23,11 +23,11 @@ const puppetCamera = `(() => {
 	if (location.protocol !== "http:") return;
 	puppet.show(sessionStorage.photo ?? "");
 
-	// A head that turns is a photo whose middle is drawn aside.
+	// A head that turns is a photo whose middle is drawn aside. It rests off centre, since the detector follows it further one way.
 	function turn({ x, y, eyes, began }) {
 		const side = Math.round(5 * eyes), left = Math.round(x - side / 2), top = Math.round(y - side / 2);
 		const from = pen.getImageData(left, top, side, side), to = pen.createImageData(side, side);
-		const [a, b] = [from, to].map((d) => new Uint32Array(d.data.buffer)), reach = 0.6 * eyes * Math.max(-1, Math.min(1, 1.4 * Math.sin((Date.now() - began) / 2000)));
+		const [a, b] = [from, to].map((d) => new Uint32Array(d.data.buffer)), reach = eyes * Math.max(-0.6, Math.min(0.7, Math.sin((began ? Date.now() - began : 0) / 1200) - 0.22));
 		for (let j = 0; j < side; j++) for (let i = 0; i < side; i++) {
 			const shift = reach * Math.exp(-(((i - side / 2) / (0.7 * eyes)) ** 2) - ((j - side / 2) / (2 * eyes)) ** 2);
 			b[j * side + i] = a[j * side + Math.round(i - shift)];
