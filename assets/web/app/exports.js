@@ -21,9 +21,7 @@ export function exportMenu(of) {
   const query = new URLSearchParams(of);
   return button("Export…", async () => {
     const offered = formats.filter(([format]) => format !== "vtt" || "file" in of); // subtitles go with one video
-    const choices = offered.map(([value, label, hint]) =>
-      el("button", { value }, label, el("span", "quiet", hint)),
-    );
+    const choices = offered.map(([value, label, hint]) => el("button", { value }, label, el("span", "quiet", hint)));
     const list = el("div", { className: "choices", onclick: (event) => event.detail < 2 }, ...choices);
     const format = await ask("Export", [list]);
     if (format === "xmp") await writeSidecars(query);
