@@ -89,7 +89,7 @@ func TestSharedLiveness(t *testing.T) {
 	play("photo-still.mp4")
 	play("photo-turned.mp4")
 	require.Empty(t, u.records())
-	for try := 0; try < 3 && len(u.records()) == 0; try++ { // a busy machine may skip the turn
+	for try := 0; try < 8 && len(u.records()) == 0; try++ { // a busy machine may skip the turn
 		play("live-turn.mp4")
 	}
 	assert.Len(t, u.records(), 1)

@@ -59,6 +59,17 @@ func (i implementation) Dgemm(ta, tb blas.Transpose, m, n, k int, alpha float64,
 		i.Implementation.Dgemm(ta, tb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
 		return
 	}
-	C.cblas_dgemm(rowMajor, transpose(ta), transpose(tb), C.int(m), C.int(n), C.int(k), C.double(alpha),
-		(*C.double)(&a[0]), C.int(lda), (*C.double)(&b[0]), C.int(ldb), C.double(beta), (*C.double)(&c[0]), C.int(ldc))
+	// OpenBLAS's AVX2 kernel crashes on a longer sum when it is chosen on a processor with AVX-512.
+	const longest = 256
+	stepA, stepB := 1, ldb
+	if ta != blas.NoTrans {
+		stepA = lda
+	}
+	if tb != blas.NoTrans {
+		stepB = 1
+	}
+	for from := 0; from < k; from, beta = from+longest, 1 {
+		C.cblas_dgemm(rowMajor, transpose(ta), transpose(tb), C.int(m), C.int(n), C.int(min(k-from, longest)), C.double(alpha),
+			(*C.double)(&a[from*stepA]), C.int(lda), (*C.double)(&b[from*stepB]), C.int(ldb), C.double(beta), (*C.double)(&c[0]), C.int(ldc))
+	}
 }
