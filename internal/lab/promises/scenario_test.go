@@ -42,7 +42,8 @@ func TestScenario(t *testing.T) {
 // isFleeting reports whether a field shows only if a live camera is caught at the right moment.
 func isFleeting(fact string) bool {
 	return strings.Contains(fact, ".flaw ") && !strings.HasPrefix(fact, "facelive process") ||
-		strings.Contains(fact, "cameras") && strings.Contains(fact, ".reason ")
+		strings.Contains(fact, "cameras") && strings.Contains(fact, ".reason ") ||
+		strings.HasPrefix(fact, "event cameras $[].faces[]") // GET /api/cameras gives the same, and is asked while a face is named
 }
 
 // briefCameras may be gone before they are announced. The others have the same topics.
