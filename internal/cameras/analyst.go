@@ -74,7 +74,7 @@ func (a *analyst) start(rule recognize.Rule) {
 	a.camera.limits.Store(new(settings.Limits()))
 	a.pipeline = pipeline.New(h.library.Pack, h.library.Gallery, pipeline.Options{
 		Limits: settings.Limits(), Continuous: settings.Kind() == config.Network, Rule: rule, Overrule: h.library.Overrule, LastTrack: a.lastTrack,
-		KeepPath: h.options.KeepPath, KeepCrops: true, Landmarks: settings.Role == config.KioskRole, Timed: h.Metrics.Stage,
+		KeepPath: h.options.KeepPath, KeepCrops: true, Thorough: settings.Role == config.KioskRole, Timed: h.Metrics.Stage,
 	}, a.report)
 	a.pipeline.Notice(settings.Rotate == "")
 }

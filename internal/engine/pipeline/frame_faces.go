@@ -50,8 +50,8 @@ func (ff *frameFaces) vector(i int, mirrored bool) face.Vector {
 	return ff.vectors[i]
 }
 
-// Same implements [track.Witness]. It compares vectors only if the tracker is in
-// doubt, the thumbnail has changed, or the track's last vector did not match.
+// Same implements [track.Witness]. Unless the pipeline is thorough, it compares vectors only if
+// the tracker is in doubt, the thumbnail has changed, or the track's last vector did not match.
 func (ff *frameFaces) Same(t *track.Track, i int, doubt bool) bool {
 	s, look := ff.states[t], &ff.looks[i]
 	if i < len(ff.located) {
@@ -63,7 +63,7 @@ func (ff *frameFaces) Same(t *track.Track, i int, doubt bool) bool {
 		_, likeness := s.look.Locate(ff.frame, ff.found[i].Box) // the change may be only jitter in the detector's box
 		changed = likeness < minSameCorrelation && !fitsSketch(s.sketch, ff.frame, ff.found[i].Landmarks)
 	}
-	if doubt || changed || s.mismatched || ff.drifted(s, i) {
+	if doubt || changed || s.mismatched || ff.options.Thorough || ff.drifted(s, i) {
 		v := ff.vector(i, s.mirrorsNext())
 		if v == nil || ff.likeness(s, v, look.Quality, ff.found[i].Box.W) < ff.pack.Thresholds().Different {
 			return v != nil && !doubt && ff.tolerateBlur(t, i)

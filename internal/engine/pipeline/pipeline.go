@@ -35,8 +35,8 @@ type Options struct {
 	EveryFrame bool
 	// Continuous means that one gap between two frames is no sign that the source is sparse, as a time-lapse is.
 	Continuous bool
-	// Landmarks has the detector look at each face in every frame that is looked at.
-	Landmarks bool
+	// Thorough trusts no thumbnail: in every frame that is looked at, each face is detected and compared with its track.
+	Thorough  bool
 	KeepPath  bool
 	KeepCrops bool
 	// KeepHistory keeps every sample taken, also those that have left the set.

@@ -49,5 +49,5 @@ func (p *Pipeline) locateByThumbnail(f *capture.Frame) (located []face.Detection
 // is uncertain, or landmarks are needed, as they are for a sample.
 func (p *Pipeline) needsDetector(s *trackState, at time.Duration, predicted face.Box) bool {
 	uncertain := s.motion.Hidden || s.motion.Hits <= 1 || at-s.detectedAt >= maxDetectionAge
-	return uncertain || p.options.Landmarks || s.origin.owesCheck(at) || s.wantsSample(at, s.look.Quality, predicted.W)
+	return uncertain || p.options.Thorough || s.origin.owesCheck(at) || s.wantsSample(at, s.look.Quality, predicted.W)
 }
