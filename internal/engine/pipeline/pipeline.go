@@ -36,7 +36,9 @@ type Options struct {
 	// Continuous means that one gap between two frames is no sign that the source is sparse, as a time-lapse is.
 	Continuous bool
 	// Thorough trusts no thumbnail: in every frame that is looked at, each face is detected and compared with its track.
-	Thorough  bool
+	Thorough bool
+	// Insistent takes more samples of a face that is close to a name. Its set then depends on the gallery, and is not for storing.
+	Insistent bool
 	KeepPath  bool
 	KeepCrops bool
 	// KeepHistory keeps every sample taken, also those that have left the set.
@@ -229,8 +231,8 @@ func (p *Pipeline) step(f *capture.Frame, found []face.Detection, located []*tra
 	return cmp.Or(ff.err, failure, err)
 }
 
-// observe records a sighting, and samples it if the set wants that. What is sampled
-// never depends on the gallery or the verdict, so a stored set can be named again later.
+// observe records a sighting, and samples it if the set wants that. As a rule, what is sampled
+// does not depend on the gallery or the verdict, so a stored set can be named again later.
 func (p *Pipeline) observe(s *trackState, ff *frameFaces, i int, onlyChance bool) error {
 	d, at := ff.found[i], ff.frame.Time
 	if p.options.KeepPath {

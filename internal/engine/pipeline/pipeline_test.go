@@ -276,3 +276,24 @@ func TestPlayEndsItsTracksHoweverItStops(t *testing.T) {
 		assert.Equal(t, want == nil, last.Track.End > 3*second/2)
 	}
 }
+
+func TestInsistingTakesMoreSamplesOnlyOfAFaceCloseToAName(t *testing.T) {
+	testkit.NeedNeural(t)
+	l := knowing(t, "Grace")
+	rule, err := l.Pack.Rule(recognize.Fused, recognize.High)
+	require.NoError(t, err)
+	rule.Bar = 100
+	samples := func(insistent bool) (counts []int) {
+		p := pipeline.New(l.Pack, l.Gallery, pipeline.Options{Rule: rule, Insistent: insistent}, func(pipeline.Event) {})
+		defer p.Flush()
+		require.NoError(t, testkit.Clip(stand(grace, left, 0, 3*second), stand(eileen, right, second, 3*second)).Frames(p.Feed))
+		for _, track := range p.Tracks() {
+			counts = append(counts, len(track.Samples))
+		}
+		require.Len(t, counts, 2)
+		return counts
+	}
+	usual, more := samples(false), samples(true)
+	assert.Greater(t, more[0], usual[0])
+	assert.Equal(t, usual[1], more[1], "the stranger")
+}

@@ -24,6 +24,7 @@ type trackState struct {
 	crops        map[int]Crop  // by sample
 	keepCrops    bool          // listeners get them too
 	seconds      []face.Sample // the samples that the second network has described, with its vectors
+	insistent    bool
 	pending      *pendingSample
 	mismatched   bool // its latest vector did not match its set, so the next sighting is checked
 	blurredSteps int  // mismatches in a row that were put down to motion blur
@@ -60,7 +61,7 @@ func (p *Pipeline) newTrackState(motion *track.Track) *trackState {
 	cosine := p.pack.ThresholdMetric().Cosine
 	s := &trackState{
 		motion: motion, set: setbuilder.Set{Cosine: cosine}, origin: origin{cosine: cosine},
-		keepHistory: p.options.KeepHistory, keepCrops: p.options.KeepCrops,
+		keepHistory: p.options.KeepHistory, keepCrops: p.options.KeepCrops, insistent: p.options.Insistent,
 		verdict: recognize.Verdict{Status: recognize.Undecided},
 		crops:   map[int]Crop{}, seenWith: map[*trackState]bool{}, ruledOut: map[string]bool{},
 	}
@@ -70,7 +71,17 @@ func (p *Pipeline) newTrackState(motion *track.Track) *trackState {
 
 // wantsSample reports whether a view of the face is worth a sample.
 func (s *trackState) wantsSample(at time.Duration, quality, size float64) bool {
-	return s.heldBack || s.mismatched || s.pending == nil && s.set.Wants(at, quality, size)
+	return s.heldBack || s.mismatched || s.pending == nil && (s.set.Wants(at, quality, size) || s.insists(at, quality))
+}
+
+// insists reports whether a face is likely to be somebody, and has given fewer samples than the rule allows a passer-by.
+func (s *trackState) insists(at time.Duration, quality float64) bool {
+	const likely, most, spacing = 0.5, 10, 2 * Beat
+	if !s.insistent || s.ownVerdict.Status == recognize.Known || s.ownVerdict.Confidence < likely || s.set.Offered() >= most {
+		return false
+	}
+	latest := s.set.Samples()[s.set.Offered()-1]
+	return at-latest.Time >= spacing && quality >= latest.Quality/2
 }
 
 // mirrorsNext reports whether to flip the next sample. Flipping every other one

@@ -78,7 +78,7 @@ type analysis struct {
 }
 
 func (a *analysis) newPipeline(options pipeline.Options, ended func(pipeline.Track)) *pipeline.Pipeline {
-	options.Rule, options.Limits.MinFace = a.Rule, a.MinFace
+	options.Rule, options.Limits.MinFace, options.Insistent = a.Rule, a.MinFace, true
 	options.KeepPath, options.KeepCrops, options.KeepHistory, options.Glimpses = true, true, true, true
 	return pipeline.New(a.pack, func() *recognize.Gallery { return a.gallery }, options, func(e pipeline.Event) {
 		if e.Kind != pipeline.Ended {

@@ -130,8 +130,13 @@ func (a *analysis) differ(x, y *found) bool {
 	if x.clear && y.clear {
 		bar = a.pack.Thresholds().Same
 	}
-	lasts := func(f *found) bool { return f.mean != nil && f.End()-f.Start() >= lead }
-	return lasts(x) && lasts(y) && a.pack.ThresholdMetric().Cosine(x.mean, y.mean) < bar
+	return !x.isGlimpse() && !y.isGlimpse() && a.pack.ThresholdMetric().Cosine(x.mean, y.mean) < bar
+}
+
+// isGlimpse allows a poor view longer, since a face that leaves the picture often ends in a scrap of a track.
+func (f *found) isGlimpse() bool {
+	seen := f.End() - f.Start()
+	return f.mean == nil || seen < lead || !f.clear && seen < 2*lead
 }
 
 // compare holds the nameless tracks against the named ones. The same camera on the same day tells more than the gallery can.

@@ -23,6 +23,7 @@ import (
 	"facelive/internal/base/jobs"
 	"facelive/internal/testkit"
 	"facelive/internal/testkit/mattest"
+	"facelive/models"
 	"facelive/recognize"
 )
 
@@ -240,4 +241,15 @@ func TestSomebodyUpsideDownAmongUprightFacesIsHiddenByName(t *testing.T) {
 		assert.Greater(t, filled(mask, 0, image.Rect(testkit.Left-20, 135, testkit.Left+20, 175)), 0.9, path)
 		assert.Zero(t, filled(mask, 0, headAt(testkit.Right)), path)
 	}
+}
+
+func TestAPoorScrapOfATrackIsNoSecondFace(t *testing.T) {
+	a, box := &analysis{pack: testkit.Pack(t, models.Classic)}, face.Box{W: 20, H: 20}
+	seen := func(mean face.Vector, clear bool, length time.Duration) *found {
+		return &found{standing("", box, 0, length), mean, clear}
+	}
+	first := seen(face.Vector{1, 0}, true, time.Second)
+	assert.False(t, a.differ(first, seen(face.Vector{0, 1}, false, 200*ms)))
+	assert.True(t, a.differ(first, seen(face.Vector{0, 1}, true, 200*ms)))
+	assert.True(t, a.differ(first, seen(face.Vector{0, 1}, false, 400*ms)))
 }
