@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -74,6 +75,13 @@ func TestProcessStoresNothing(t *testing.T) {
 	picture, err := capture.ReadPhoto(drawn)
 	require.NoError(t, err)
 	assert.Equal(t, 320, picture.Width)
+}
+
+func TestBlurStopsAtTheLastFrameAnalysedOfAFileThatHasGrown(t *testing.T) {
+	video, drawn := testkit.Video(t, meeting(2*time.Second)), filepath.Join(t.TempDir(), "drawn.mp4")
+	same := func(f *capture.Frame) (*capture.Frame, error) { return f, nil }
+	require.NoError(t, record(t.Context(), video, drawn, 5, same, (&program{err: io.Discard}).newMeter()))
+	assert.Equal(t, 400*time.Millisecond, play(t, drawn))
 }
 
 // interrupter is a user who presses Ctrl-C at the first line of output.

@@ -197,6 +197,19 @@ func TestRemovingAFolderErasesTracksWhoseOtherCopyHasGone(t *testing.T) {
 	assert.Empty(t, w.sources())
 }
 
+func TestRemovingAFolderInterruptsTheReadingOfOneThatItReplaced(t *testing.T) {
+	w := newWatcher(t)
+	reading, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	_, err := w.begin(map[string]store.File{w.path("in/grace.jpg"): {}}, interrupt)
+	require.NoError(t, err)
+	require.NoError(t, w.history.store.AddFolder(w.root, []string{w.path("in")}))
+	_, err = w.Remove(w.root, true)
+	require.NoError(t, err)
+	assert.ErrorIs(t, reading.Err(), context.Canceled)
+	assert.Empty(t, w.sources())
+}
+
 func TestClipsAndScratchFilesAreNotWatched(t *testing.T) {
 	w := newWatcher(t)
 	w.clips = []string{w.path("in/data/clips")}

@@ -9,6 +9,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -203,6 +204,30 @@ func TestAPhotoLosesItsTagsAndKeepsItsPixels(t *testing.T) {
 	assert.False(t, isBlack(picture.At(testkit.Left, 120)))
 	assert.NotRegexp(t, "Exif|GPS and|motion", string(data))
 	assert.True(t, bytes.Contains(data, profile))
+}
+
+func TestATurnedAVIFIsPaintedWhereItsFaceIs(t *testing.T) {
+	testkit.NeedNeural(t)
+	dir := t.TempDir()
+	photo := testkit.File(t, dir, "a.jpg", testkit.Photo(t, testkit.Clip(testkit.Stand(assets.GraceHopper, testkit.Left, 0, time.Second))))
+	source, target := filepath.Join(dir, "a.avif"), filepath.Join(dir, "new.png")
+	require.NoError(t, exec.Command("ffmpeg", "-i", photo, "-vf", "hflip,vflip", "-c:v", "libaom-av1", "-cpu-used", "8", source).Run())
+	data, err := os.ReadFile(source)
+	require.NoError(t, err)
+	// FFmpeg writes no turn, so the colour box is made into a half turn, and marked as essential.
+	for old, turned := range map[string]string{"colrn": "irot\x02", "\x01\x02\x83\x04": "\x01\x02\x83\x84"} {
+		require.Contains(t, string(data), old)
+		data = bytes.Replace(data, []byte(old), []byte(turned), 1)
+	}
+	require.NoError(t, os.WriteFile(source, data, 0o600))
+
+	plan, err := Analyse(t.Context(), testkit.Library(t), source, Options{})
+	require.NoError(t, err)
+	_, err = plan.Mask(Choice{Style: Fill}).Render(t.Context(), source, target, jobs.Silent)
+	require.NoError(t, err)
+	plan, err = Analyse(t.Context(), testkit.Library(t), target, Options{})
+	require.NoError(t, err)
+	assert.Empty(t, plan.Tracks)
 }
 
 func TestARenderThatFailsLeavesWhatWasThere(t *testing.T) {
