@@ -172,6 +172,7 @@ func (s scenario) visit(web server, camera string, picture []byte, status, who s
 	until(s.t, "an arrival at "+camera, func() bool {
 		web.upload("POST", "/api/cameras/"+camera+"/frames", "image/jpeg", picture)
 		web.get("/api/cameras")
+		web.send("PATCH", "/api/cameras/"+camera, object{"paused": false}) // the reply to a real pause may come after its faces have gone
 		return s.shapes.has("webhook "+who+".arrived") && len(web.list("/api/here")) > 0
 	})
 	topic := "facelive/camera/" + camera
