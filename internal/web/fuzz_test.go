@@ -17,7 +17,7 @@ func FuzzRequests(f *testing.F) {
 	ada, err := o.Library.Store.AddPerson("Ada", false)
 	require.NoError(f, err)
 	// These never end, start a camera, or need a real connection.
-	passed := regexp.MustCompile(`^DELETE|events|mjpeg|demo|frames|whip|POST /api/(photos|appearances|uploads|roster/photos/.id.)$`)
+	passed := regexp.MustCompile(`^DELETE|events|mjpeg|demo|discovery$|frames|whip|POST /api/(photos|appearances|uploads|roster/photos/.id.)$`)
 	for _, body := range []string{
 		"", "null", `{"name": "\u0000"}`, `{"name": 1}`, `{"into": "x"}`, `{"into": -1}`, `{"id": "7", "pin": "1234"}`, `{"review": "correct"}`,
 		`{"person": "x", "kind": "in", "time": "0000-01-01T00:00", "reason": "r"}`, `{"text": ""}`, strings.Repeat("[", 20_000),

@@ -38,6 +38,10 @@ type site struct {
 
 func newOptions(t testing.TB, changes ...func(*Options)) Options {
 	o := Options{Library: testkit.Library(t), Config: config.Default(), Scratch: t.TempDir(), Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	mute, err := net.ListenPacket("udp", "127.0.0.1:0") // so that no search for cameras leaves the machine
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = mute.Close() })
+	o.Config.Discovery = mute.LocalAddr().String()
 	for _, change := range changes {
 		change(&o)
 	}
@@ -50,7 +54,6 @@ func newOptions(t testing.TB, changes ...func(*Options)) Options {
 	o.Folders = history.NewFolders(o.History, o.Jobs, o.Config.Index, o.Config.IndexRoots, o.Log)
 	t.Cleanup(o.Jobs.Wait)
 	t.Cleanup(o.Hub.Close)
-	var err error
 	o.Setup, err = setup.Open(setup.Options{Store: o.Library.Store, Hub: o.Hub, Command: "run", Log: o.Log}, o.Config, nil)
 	require.NoError(t, err)
 	require.NoError(t, o.Setup.Apply(o.Config))
