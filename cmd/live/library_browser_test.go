@@ -94,6 +94,12 @@ func TestThePlayerShowsTheFrameThatATimeMeans(t *testing.T) {
 		v.Keyboard.MustType(input.ArrowRight, input.Period)
 		v.showsFrame(66, name)
 		v.MustWait(`() => !document.querySelector(".player button.face:not([hidden])") && location.hash.endsWith("?t=6.6")`)
+		v.MustElement(".player video").MustEval(`() => { // a key comes after a seek has ended, and before its frame is told of
+			Object.defineProperty(this, "seeking", { value: false, configurable: true });
+			for (const key of ["ArrowLeft", ","]) dispatchEvent(new KeyboardEvent("keydown", { key }));
+			delete this.seeking;
+		}`)
+		v.showsFrame(15, name)
 
 		v.MustElement(`.lane button[aria-label^="Eileen"]`).MustEval(`() => { this.click(); document.querySelector(".controls button").click() }`)
 		v.showsFrame(int(10*a.Start+0.5), name)

@@ -34,6 +34,8 @@ export class Recording extends EventTarget {
   #playback;
   /** What to add to the element's times. */
   #offset = 0;
+  /** Nothing has played since the last seek, so `shown` may still be from before it. */
+  #sought = true;
   /** The number of the piece that is in the element or on its way. */
   #piece = -1;
   /** @type {Map<number, {loaded: Promise<Piece>, stop: AbortController}>} */
@@ -72,6 +74,7 @@ export class Recording extends EventTarget {
   /** @param {number} time */
   seek(time) {
     const last = Math.max(this.#v.length - 1 / this.#playback.rate, 0);
+    this.#sought = true;
     this.#set({ time: Math.min(Math.max(time, 0), last) });
     if (this.converted && this.#pieceAt(this.time) !== this.#piece) this.#load(this.#pieceAt(this.time));
     else if (!this.loading) this.#resume();
@@ -92,8 +95,7 @@ export class Recording extends EventTarget {
   /** @param {number} frames */
   step(frames) {
     this.pause();
-    const from = this.video.seeking || this.loading || this.shown < 0 ? this.time : this.shown;
-    this.seek(from + frames / this.#playback.rate);
+    this.seek((this.#sought ? this.time : this.shown) + frames / this.#playback.rate);
   }
 
   /** @param {Partial<Recording>} fields */
@@ -116,8 +118,10 @@ export class Recording extends EventTarget {
   #advance(own, ofFrame) {
     if (this.loading) return;
     const time = Math.max(own + this.#offset, 0);
-    if (this.playing && !this.video.seeking && time > this.time) this.#set({ time: Math.min(time, this.#v.length) });
+    const playedOn = this.playing && !this.video.seeking && time > this.time;
+    if (playedOn) this.#set({ time: Math.min(time, this.#v.length) });
     if (!ofFrame) return;
+    if (playedOn) this.#sought = false;
     this.shown = time;
     this.dispatchEvent(new Event("frame"));
   }
