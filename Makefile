@@ -59,8 +59,9 @@ uninstall:
 package: bundle
 	tar -C dist --owner=0 --group=0 -czf "dist/facelive-$(VERSION)-linux-$$(go env GOARCH).tar.gz" facelive
 
+# Many tests mostly wait for a video to play, so one package more than there are cores runs at a time.
 test: $(READY) $(SDK_READY) browser ntfy otio
-	$(TEST) -timeout 20m ./...
+	$(TEST) -p $$(($$(getconf _NPROCESSORS_ONLN) + 1)) -timeout 20m ./...
 
 # The part of the tests that compares this tree with the released commit.
 promises: $(READY)
